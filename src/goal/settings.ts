@@ -37,8 +37,5 @@ export interface Settings {
 
 /** Later sources win, key by key; limits win one by one. */
 export function mergeSettings(...sources: Settings[]): Settings {
-  return sources.reduce(
-    (merged, source) => ({ ...merged, ...source, budget: { ...merged.budget, ...source.budget } }),
-    {},
-  );
+  return Object.assign({}, ...sources, { budget: Object.assign({}, ...sources.map((source) => source.budget)) });
 }
