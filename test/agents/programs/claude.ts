@@ -1,0 +1,15 @@
+import type { Fixture } from "./fixture.ts";
+
+export default {
+  name: "claude",
+  npm: ["@anthropic-ai/claude-code@2.1.358"],
+  configure: ({ url }) => ({
+    env: {
+      ANTHROPIC_BASE_URL: url,
+      ANTHROPIC_API_KEY: "made-up",
+      CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      DISABLE_AUTOUPDATER: "1",
+      DISABLE_TELEMETRY: "1",
+    },
+  }),
+} satisfies Fixture;
