@@ -1,0 +1,61 @@
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import type { Settings } from "../settings.ts";
+import type { KeyPath } from "./field.ts";
+import { parseSettings } from "./schema.ts";
+import { lineAt, readTextFile } from "./text.ts";
+
+type Env = Readonly<Record<string, string | undefined>>;
+
+export function configPath(env: Env, platform = process.platform): string {
+  return join(configFolder(env, platform), "goalpost", "config.toml");
+}
+
+function configFolder(env: Env, platform: NodeJS.Platform): string {
+  // The XDG specification says to ignore a relative path.
+  if (env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)) return env.XDG_CONFIG_HOME;
+  if (platform === "win32") return env.APPDATA || join(homeOf(env), "AppData", "Roaming");
+  return platform === "darwin" ? join(homeOf(env), "Library", "Application Support") : join(homeOf(env), ".config");
+}
+
+function homeOf(env: Env): string {
+  return env.HOME || env.USERPROFILE || homedir();
+}
+
+export async function readConfig(env: Env): Promise<Settings> {
+  const path = configPath(env);
+  if (!existsSync(path)) return {};
+  const text = readTextFile(path).replace(/\r\n?/g, "\n");
+  const settings = parseSettings(await parseToml(text, path), (keyPath) => `${path}:${lineOfKey(text, keyPath)}`);
+  for (const agent of Object.values(settings.agents ?? {})) {
+    agent.writable = agent.writable.map((folder) => resolve(homeOf(env), folder.replace(/^~(?=$|[\\/])/, ".")));
+  }
+  return settings;
+}
+
+async function parseToml(text: string, path: string): Promise<unknown> {
+  const { parse, TomlError } = await import("smol-toml");
+  try {
+    return parse(text);
+  } catch (error) {
+    if (!(error instanceof TomlError)) throw error;
+    // The rest of the parser's message quotes the file, which can hold a webhook's secret.
+    const [cause] = error.message.split("\n");
+    throw new InputError(`${path}:${error.line}: ${cause}. Write key = "value", with any text in quotes.`);
+  }
+}
+
+/** The parser keeps no places, so this follows the path's keys down the text. */
+function lineOfKey(text: string, keyPath: KeyPath): number {
+  const code = text.replace(/^[ \t]*#.*/gm, (comment) => " ".repeat(comment.length));
+  let offset = 0;
+  for (const key of keyPath.filter((step) => typeof step === "string")) {
+    const name = key.slice(0, 200).replace(/[^\w]/g, "[^]");
+    const pattern = new RegExp(String.raw`(?<![\w-])${name}["']?[ \t]*[=.\]]`, "g");
+    pattern.lastIndex = offset;
+    offset = pattern.exec(code)?.index ?? offset;
+  }
+  return lineAt(text, offset);
+}
