@@ -5,7 +5,7 @@ const NEWLINE = 10;
 const MARKS = ["```", "~~~", "</"];
 /** A fence, or a signal tag that starts and ends a line. Its content cannot hold another tag or a fence. */
 const FENCE_OR_TAG =
-  /^[ \t]*(?:(?<fence>`{3,}|~{3,})(?<info>.*)|<(?<tag>promise|ask|wait|verdict)>(?:(?!```|~~~|<\k<tag>>)[^]){0,4000}?<\/\k<tag>>[ \t]*)$/gim;
+  /^[ \t]*(?:(?<fence>`{3,}|~{3,})(?<info>.*)|<(?<tag>promise|ask|wait|verdict)>(?:(?!```|~~~|<\k<tag>>)[\s\S]){0,4000}?<\/\k<tag>>[ \t]*)$/gim;
 
 /**
  * Collects a command's output as its final message, in flat memory. Of a huge output it keeps the start, the end,
