@@ -2,18 +2,19 @@ import { spawnSync } from "node:child_process";
 import type { ProcessEntry, ProcessTable } from "./table.ts";
 
 const COLUMNS = ["pid", "ppid", "pgid", "state", "time", "lstart", "command"].flatMap((name) => ["-o", `${name}=`]);
+/** Appends the environment to the command, at any width. */
+const WITH_ENVIRONMENT = process.platform === "darwin" ? "-Eww" : "eww";
 const ROW = /^ *(\d+) +(\d+) +(\d+) +(\S+) +([\d:.-]+) +(\w+ +\w+ +\d+ [\d:]+ \d{4}) +(.*)$/gm;
 
 /** For systems without /proc. */
 export const psTable: ProcessTable = {
-  get: (pid) => ps("eww", "-p", String(pid))[0],
-  all: () => ps("axeww"),
+  get: (pid) => ps("-p", String(pid))[0],
+  all: () => ps("-A"),
   fromNow: () => psTable.all,
 };
 
-/** The BSD option `e` appends the environment to the command, and `ww` lifts the limit on its width. */
 function ps(...selection: string[]): ProcessEntry[] {
-  const { stdout } = spawnSync("/bin/ps", [...selection, ...COLUMNS], {
+  const { stdout } = spawnSync("/bin/ps", [WITH_ENVIRONMENT, ...selection, ...COLUMNS], {
     env: { LC_ALL: "C", TZ: "UTC" },
     encoding: "utf8",
     maxBuffer: Number.POSITIVE_INFINITY,

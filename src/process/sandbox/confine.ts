@@ -1,6 +1,7 @@
 import { findProgram } from "../program.ts";
 import type { Confinement, Env } from "../types.ts";
 import { bubblewrapArguments } from "./bubblewrap.ts";
+import { ensurePresent } from "./present.ts";
 import { realPath, rulesOf } from "./rules.ts";
 import { seatbeltArguments } from "./seatbelt.ts";
 
@@ -13,6 +14,7 @@ export interface Confined {
 /** The command line that runs a program in this system's sandbox. */
 export function confine(program: readonly string[], confinement: Confinement, cwd: string, env: Env): Confined {
   const rules = rulesOf(confinement);
+  for (const { path, access } of rules) if (access === "writable") ensurePresent(path);
   if (process.platform === "darwin") {
     return { argv: ["/usr/bin/sandbox-exec", ...seatbeltArguments(program, rules)], held: false };
   }

@@ -32,10 +32,10 @@ export function contains(folder: string, path: string): boolean {
   return path === folder || path.startsWith(folder === "/" ? folder : `${folder}/`);
 }
 
-/** The folders above a rule that could be renamed to carry its path out from under it. */
+/** The folders above a rule that could be renamed to put something else at its path. */
 export function movableParents(rules: Rule[]): string[] {
   const parents = new Set<string>();
-  for (const { path } of rules.filter(({ access }) => access !== "writable")) {
+  for (const { path } of rules) {
     for (let parent = dirname(path); parent !== dirname(parent); parent = dirname(parent)) {
       if (accessAt(rules, parent) === "writable" && !rules.some((rule) => rule.path === parent)) parents.add(parent);
     }

@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { findProgram } from "../program.ts";
+import type { Confinement, Env } from "../types.ts";
+import { commandSockets, credentials, homeOf, packageCaches, temporaryFolders } from "./places.ts";
+import { ensurePresent } from "./present.ts";
+import { contains, realPath } from "./rules.ts";
+
+export interface ConfinementRequest extends Partial<Confinement> {
+  workspace: string;
+  env: Env;
+}
+
+/** What was asked for, with the workspace, temporary folders and package caches writable, and credentials hidden. */
+export function defaultConfinement({ workspace, env, ...asked }: ConfinementRequest): Confinement {
+  const writable = real([workspace, ...(asked.writable ?? [])]);
+  const home = realPath(homeOf(env));
+  const isInstalled = (program: string) => findProgram(program, env) !== null || existsSync(join(workspace, program));
+  const caches = packageCaches(env).flatMap(({ programs, folders }) =>
+    programs.some(isInstalled) ? folders : folders.filter((folder) => existsSync(folder)),
+  );
+  // The home folder needs a rule of its own for when it lies in a temporary folder.
+  const readOnly = writable.some((path) => contains(path, home)) ? [] : [home];
+  readOnly.push(...gitControls(workspace), ...(asked.readOnly ?? []));
+  // A missing hooks folder could be made from inside.
+  for (const path of readOnly) if (basename(path) === "hooks" && existsSync(dirname(path))) ensurePresent(path);
+  const secrets = real([...credentials(env), ...commandSockets(env)]).filter((path) => !writable.includes(path));
+  return {
+    writable: real([...writable, ...temporaryFolders(env), ...caches]),
+    readOnly: real(readOnly),
+    hidden: real([...secrets, ...(asked.hidden ?? [])]),
+  };
+}
+
+/** In a linked worktree `.git` is a file, which says where the hooks and the config are. */
+function gitControls(workspace: string): string[] {
+  const git = join(workspace, ".git");
+  if (existsSync(join(git, "HEAD"))) return [join(git, "hooks"), join(git, "config")];
+  return existsSync(git) ? [git] : [];
+}
+
+/** Links are followed now, before an agent has had the chance to redirect them. */
+function real(paths: string[]): string[] {
+  return [...new Set(paths.map((path) => realPath(path)))];
+}
