@@ -69,9 +69,10 @@ export interface Budget {
 export type ContextMode = "auto" | "marathon" | "relay";
 
 export interface Planning {
-  turns: number;
   /** Start work without waiting for the user to confirm the plan. */
   confirmed: boolean;
+  /** The limit on turns once work starts; null for the default, which depends on the plan. */
+  turnsAfter: number | null;
 }
 
 export type AgentSpec = NamedAgentSpec | CommandAgentSpec | FunctionAgentSpec | HostAgentSpec;

@@ -1,0 +1,268 @@
+import type {
+  AgentKey,
+  Ending,
+  EventOf,
+  Hold,
+  PlanStage,
+  Proof,
+  Rest,
+  Review,
+  Signal,
+  SleepReason,
+  Spender,
+  TurnStart,
+} from "./events.ts";
+import type { CheckResult, Task, Tokens, Tree } from "./records.ts";
+import type { GoalSpec } from "./spec.ts";
+import type { Standing } from "./status.ts";
+
+/** Everything that the next step depends on. It does not grow with the number of turns. */
+export interface GoalState {
+  id: string;
+  spec: GoalSpec;
+  /** Where the goal was started; with `--worktree` the work happens elsewhere, in `main.dir`. */
+  folder: string;
+  createdAt: number;
+  standing: Standing;
+  /** Turns charged to the budget, and the highest number given to one. */
+  turns: number;
+  lastTurn: number;
+  turnsAtResume: number;
+  spend: Partial<Record<Spender, Spend>>;
+  /** The user's latest messages. */
+  messages: { seq: number; text: string }[];
+  rests: Partial<Record<AgentKey, Rest>>;
+  sleep: { until: number; why: SleepReason } | null;
+  /** What is happening now, and since when. */
+  action: { text: string; at: number } | null;
+  plan: PlanStage | null;
+  tasks: Task[] | null;
+  requestedTasks: { title: string; checks: string[] }[];
+  setAside: string[];
+  wrappedUp: boolean;
+  main: Lane;
+  /** The worktrees of parallel tasks. */
+  lanes: Lane[];
+}
+
+export interface Spend extends Tokens {
+  cost: number;
+  /** How many requests had no known price. */
+  unpriced: number;
+  estimate: boolean;
+}
+
+/** One line of work in one folder: the goal's own workspace, or a parallel task's worktree. */
+export interface Lane {
+  /** The parallel task's id; undefined for the goal's own workspace. */
+  id: string | undefined;
+  dir: string;
+  /** Where commits go. */
+  branch: string | null;
+  stage: "new" | "snapshotted" | "working" | "finished" | "merged";
+
+  /** The files at the start; for a parallel task, the workspace's files when it last caught up with them. */
+  base: Tree;
+  /** The files as Goalpost last saw or left them. */
+  tree: Tree;
+  /** The start, with the user's edits and approvals. The original yardstick comes from here. */
+  reference: Tree;
+  unwritten: { tree: Tree; paths: string[] } | null;
+  /** The agent's work that is not committed yet. */
+  pending: string[];
+  /** Uncommitted files that hold the user's edits, and so are never committed. */
+  userPaths: string[];
+  artifacts: string[];
+  /** Files that the checks changed at the start, and those that they have changed only since. */
+  volatile: string[];
+  rewritten: string[];
+  conflicts: string[];
+  commitDue: string | null;
+  commitProblem: string | null;
+
+  checking: boolean;
+  /** The regular checks' results: at the start, at the last accepted tree, and now. */
+  baseline: CheckResult[];
+  accepted: CheckResult[];
+  results: CheckResult[];
+  /** The counts that the yardstick must keep up. */
+  floor: CheckResult[];
+  checkedTree: Tree | null;
+  /** The world may have moved, so `results` cannot be reused. */
+  stale: boolean;
+  /** A check went from failing to passing with no change to the files. */
+  flipped: boolean;
+  /** Results of the checks that run only on a claim. */
+  finalResults: CheckResult[];
+
+  turn: OpenTurn | null;
+  lastTurn: number;
+  /** A turn that the provider turned away is tried again under its number. */
+  retry: boolean;
+  task: string | null;
+  taskChangedFiles: boolean;
+  conversation: Conversation | null;
+  agent: number;
+  heard: number;
+  /** What the next prompt must tell the agent. */
+  feedback: string[];
+  lastMessage: string;
+  attempts: Attempt[];
+  wake: { at: number; why: "wait" | "every" } | null;
+
+  /** Identifies the agent's work, notes aside; `seen` holds the latest values. */
+  fingerprint: string;
+  seen: string[];
+  /** Turns in a row: with no progress, of those with no tool call, with an error, and with the same failure. */
+  idleTurns: number;
+  toollessTurns: number;
+  errors: number;
+  repeats: number;
+  failure: string | null;
+  question: { text: string; turnsLeft: number } | null;
+  trouble: { reason: "auth" | "agent_error" | "review_failed"; detail: string } | null;
+
+  claimed: boolean;
+  proof: Proof | null;
+  review: Review | null;
+  reviewFailures: number;
+  warnedOfYardstick: boolean;
+  hold: Hold | null;
+  /** What the user waived, for the report. */
+  approvals: string[];
+}
+
+export interface OpenTurn extends TurnStart {
+  phase: "working" | "ended" | "settled";
+  /** How many lines of feedback its prompt held. */
+  told: number;
+  signal: Signal | null;
+  ending: Ending;
+  toolCalls: number | null;
+  jobsRunning: boolean;
+  paths: string[];
+  marked: string[];
+  newTree: boolean;
+}
+
+export interface Conversation {
+  agent: number;
+  id: string;
+  task: string | null;
+  usedAt: number;
+  /** Its size in tokens: now, and when its first turn ended. */
+  size: number | null;
+  openingSize: number | null;
+}
+
+export interface Attempt {
+  turn: number;
+  summary: string;
+  paths: string[];
+  progress: boolean;
+}
+
+export const NO_WORK = "0";
+
+export function newLane(id: string | undefined, dir: string, branch: string | null): Lane {
+  return {
+    id,
+    dir,
+    branch,
+    stage: "new",
+    base: "",
+    tree: "",
+    reference: "",
+    unwritten: null,
+    pending: [],
+    userPaths: [],
+    artifacts: [],
+    volatile: [],
+    rewritten: [],
+    conflicts: [],
+    commitDue: null,
+    commitProblem: null,
+    checking: false,
+    baseline: [],
+    accepted: [],
+    results: [],
+    floor: [],
+    checkedTree: null,
+    stale: false,
+    flipped: false,
+    finalResults: [],
+    turn: null,
+    lastTurn: 0,
+    retry: false,
+    task: id ?? null,
+    taskChangedFiles: false,
+    conversation: null,
+    agent: 0,
+    heard: 0,
+    feedback: [],
+    lastMessage: "",
+    attempts: [],
+    wake: null,
+    fingerprint: NO_WORK,
+    seen: [NO_WORK],
+    idleTurns: 0,
+    toollessTurns: 0,
+    errors: 0,
+    repeats: 0,
+    failure: null,
+    question: null,
+    trouble: null,
+    claimed: false,
+    proof: null,
+    review: null,
+    reviewFailures: 0,
+    warnedOfYardstick: false,
+    hold: null,
+    approvals: [],
+  };
+}
+
+export function initialState({ id, spec, folder, dir, branch, at }: EventOf<"created">): GoalState {
+  return {
+    id,
+    spec,
+    folder,
+    createdAt: at,
+    standing: { status: "active", reason: null, detail: null },
+    turns: 0,
+    lastTurn: 0,
+    turnsAtResume: 0,
+    spend: {},
+    messages: [],
+    rests: {},
+    sleep: null,
+    action: null,
+    plan: spec.planning ? "drafting" : null,
+    tasks: null,
+    requestedTasks: [],
+    setAside: [],
+    wrappedUp: false,
+    main: newLane(undefined, dir, branch),
+    lanes: [],
+  };
+}
+
+export function findLane(state: GoalState, id: string | undefined): Lane | undefined {
+  return id === undefined ? state.main : state.lanes.find((lane) => lane.id === id);
+}
+
+export function isPlanning(state: GoalState): boolean {
+  return state.plan !== null && state.plan !== "confirmed";
+}
+
+export function unheardMessages(state: GoalState, lane: Lane): GoalState["messages"] {
+  return state.messages.filter((message) => message.seq > lane.heard);
+}
+
+export function heldLane(state: GoalState): Lane | undefined {
+  return [state.main, ...state.lanes].find((lane) => lane.hold);
+}
+
+export function openTasks(state: GoalState): Task[] {
+  return state.tasks?.filter((task) => !task.done) ?? [];
+}
