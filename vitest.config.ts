@@ -4,7 +4,6 @@ const shared = { testTimeout: 120_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
-    globalSetup: "test/support/build.ts",
     projects: [
       // Needs only git and Node.
       { test: { ...shared, name: "core", include: ["test/**/*.test.ts"], exclude: ["**/*.{agents,system}.test.ts"] } },

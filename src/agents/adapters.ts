@@ -1,0 +1,4 @@
+import type { Adapter } from "./agent.ts";
+
+/** The agents that Goalpost knows by name. With none chosen, the first that is installed is used. */
+export const ADAPTERS: Record<string, () => Promise<Adapter>> = {};
