@@ -1,6 +1,6 @@
 const UNIT_MS = { ms: 1, mil: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 const SPAN = /(\d+(?:\.\d+)?) ?(ms|mil|s|m|h|d)[a-z]*/gi;
-const LEAD = String.raw`(?:try again|retry(?:ing)?|resets?)`;
+const LEAD = "(?:try again|retry(?:ing)?|resets?)";
 
 const EPOCH = /(?:resets?_?at\W{1,4}|limit reached\|)(\d{10})\b/i;
 const SECONDS = /resets_in_seconds\W{1,4}(\d+)/i;
