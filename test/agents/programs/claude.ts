@@ -12,4 +12,8 @@ export default {
       DISABLE_TELEMETRY: "1",
     },
   }),
+  subagent: (prompt) => ({
+    tool: "Agent",
+    input: { description: "Look around", prompt, subagent_type: "general-purpose" },
+  }),
 } satisfies Fixture;

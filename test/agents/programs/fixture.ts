@@ -21,6 +21,8 @@ export interface Setup {
   model?: string;
   /** The program's own arguments, which follow `--`. */
   args?: string[];
+  /** Further keys of the goal file, such as `base_url`. */
+  settings?: Record<string, unknown>;
 }
 
 export function installDir(name: string): string {

@@ -1,0 +1,4 @@
+import codex from "../programs/codex.ts";
+import { conformance } from "./suite.ts";
+
+conformance(codex);
