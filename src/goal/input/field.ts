@@ -16,16 +16,16 @@ const BOOLEANS = new Map([
 export class Field {
   readonly value: unknown;
   readonly path: KeyPath;
-  readonly #where: Where;
+  readonly where: Where;
 
   constructor(value: unknown, where: Where, path: KeyPath = []) {
     this.value = value;
     this.path = path;
-    this.#where = where;
+    this.where = where;
   }
 
   get place(): string {
-    return this.#where(this.path);
+    return this.where(this.path);
   }
 
   get isAbsent(): boolean {
@@ -111,7 +111,7 @@ export class Field {
   }
 
   #child(step: string | number, value: unknown): Field {
-    return new Field(value, this.#where, [...this.path, step]);
+    return new Field(value, this.where, [...this.path, step]);
   }
 }
 

@@ -3,10 +3,19 @@ import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { InputError, messageOf } from "../errors.ts";
 
 const MAX_MEGABYTES = 16;
+export const MAX_INPUT_BYTES = MAX_MEGABYTES * 2 ** 20;
 
 /** UTF-8, unless a byte-order mark says UTF-16. The mark is dropped; line ends are kept. */
 export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes);
+}
+
+/** The way back from `decodeText`: the text in the encoding of `original`, with its byte-order mark. */
+export function encodeLike(original: Uint8Array, text: string): Buffer {
+  const start = Buffer.from(original.subarray(0, 3)).toString("hex");
+  if (start.startsWith("fffe")) return Buffer.from(`\uFEFF${text}`, "utf16le");
+  if (start.startsWith("feff")) return Buffer.from(`\uFEFF${text}`, "utf16le").swap16();
+  return Buffer.from(start === "efbbbf" ? `\uFEFF${text}` : text);
 }
 
 /** Like `decodeText`, but refuses what is too large, or would reach the agent garbled. */
@@ -15,7 +24,7 @@ export function decodeInput(bytes: Uint8Array, name: string): string {
   const text = decodeText(bytes);
   if (text.includes("\0")) throw new InputError(`${name} is not a text file. Save it as plain text in UTF-8.`);
   const garbled = text.indexOf("\uFFFD");
-  if (garbled >= 0 && !Buffer.from(bytes).includes("\uFFFD")) {
+  if (garbled >= 0 && !encodeLike(bytes, text).equals(bytes)) {
     throw new InputError(`${name}:${lineAt(text, garbled)}: this is not valid UTF-8. Save the file as UTF-8.`);
   }
   return text;
@@ -42,13 +51,27 @@ export function readInputBytes(path: string): Buffer {
 }
 
 function checkSize(bytes: number, name: string): void {
-  if (bytes <= MAX_MEGABYTES * 2 ** 20) return;
+  if (bytes <= MAX_INPUT_BYTES) return;
   throw new InputError(`${name} is larger than the limit of ${MAX_MEGABYTES} MB. Move the bulk to other files.`);
 }
 
 /** The line, from 1, that holds this offset. */
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;
+}
+
+/** A file's name and text, for errors that name a line. */
+export interface Source {
+  name: string;
+  text: string;
+}
+
+export function placeOf({ name, text }: Source, offset: number): string {
+  return `${name}:${lineAt(text, offset)}`;
+}
+
+export function failAt(source: Source, offset: number, problem: string): never {
+  throw new InputError(`${placeOf(source, offset)}: ${problem}`);
 }
 
 /** A value as an error message shows it: quoted, on one line, short, with control characters escaped. */
