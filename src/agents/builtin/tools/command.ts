@@ -5,7 +5,14 @@ import type { ToolContext } from "./tool.ts";
 const UNATTENDED = { PAGER: "cat", GIT_PAGER: "cat", GIT_EDITOR: "true", GIT_TERMINAL_PROMPT: "0" };
 
 /** Runs a tool's program in the turn's sandbox, without the providers' keys, until it or the turn ends. */
-export function runCommand({ turn, secrets }: ToolContext, command: Command & { signal: AbortSignal }): Promise<Exit> {
+export async function runCommand(
+  { turn, secrets }: ToolContext,
+  command: Command & { signal: AbortSignal },
+): Promise<Exit> {
   const env = { ...UNATTENDED, ...turn.env, ...secrets.unset };
-  return turn.scope.start({ ...command, env, signal: AbortSignal.any([turn.signal, command.signal]) }).exited;
+  const signal = AbortSignal.any([turn.signal, command.signal]);
+  const child = turn.scope.start({ ...command, env, signal });
+  const exit = await child.exited;
+  // Its children may outlive it by a moment, and must not run beside the next call.
+  return signal.aborted ? child.stop() : exit;
 }

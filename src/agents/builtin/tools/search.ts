@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
-import { basename, dirname, relative } from "node:path";
+import { dirname, relative } from "node:path";
 import { plain } from "../../../goal/text.ts";
 import { boundedOutput, lineReader } from "../../../process/output.ts";
+import { contains } from "../../../process/sandbox/rules.ts";
 import { runCommand } from "./command.ts";
 import { locate } from "./places.ts";
 import type { Tool, ToolContext } from "./tool.ts";
@@ -29,8 +30,12 @@ export const search: Tool<{ pattern?: string; path?: string; glob?: string; igno
     const real = locate(context.turn, path, "read");
     const stats = statSync(real, { throwIfNoEntry: false });
     if (!stats?.isFile() && !stats?.isDirectory()) throw new Error(`There is no file or folder ${path}.`);
-    const folder = stats.isFile() ? dirname(real) : real;
-    const files = stats.isFile() ? [`:(literal)${basename(real)}`] : pathspecs(glob);
+    // Outside a repository, git reads no ignore file above the folder that it runs in.
+    const root = locate(context.turn, ".", "read");
+    const nearest = stats.isFile() ? dirname(real) : real;
+    const folder = contains(root, real) ? root : nearest;
+    const within = relative(folder, real) || ".";
+    const files = glob && stats.isDirectory() ? pathspecs(within, glob) : [`:(literal)${within}`];
     const filter = [ignored || stats.isFile() ? "--no-exclude-standard" : "--exclude-standard", "--", ...files];
     // The files that lack a random text are all the files, empty ones included.
     if (!pattern) return grep(["-LF", "-e", randomUUID(), ...filter], folder, context);
@@ -43,10 +48,10 @@ export const search: Tool<{ pattern?: string; path?: string; glob?: string; igno
 };
 
 /** Git's globs have no braces, and one with no slash should match at any depth. */
-function pathspecs(glob = ""): string[] {
-  if (!glob) return [];
+function pathspecs(folder: string, glob: string): string[] {
+  const start = `:(glob)${folder.replace(/[*?[\\]/g, "\\$&")}/${glob.includes("/") ? "" : "**/"}`;
   const [, before = glob, choices = "", after = ""] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(glob) ?? [];
-  return choices.split(",").map((choice) => `:(glob)${glob.includes("/") ? "" : "**/"}${before}${choice}${after}`);
+  return choices.split(",").map((choice) => start + before + choice + after);
 }
 
 async function grep(args: string[], folder: string, context: ToolContext): Promise<string> {
