@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { messageOf } from "../goal/errors.ts";
 import type { CommandAgentSpec } from "../goal/spec.ts";
+import { asKeystrokes, underPseudoTerminal } from "../process/pty.ts";
 import type { Agent, TurnOutcome, TurnRequest } from "./agent.ts";
 import { commandLine, exitFailure, lastWords } from "./command-exit.ts";
 import { CommandMessage } from "./command-message.ts";
@@ -35,10 +36,11 @@ async function runCommand(spec: CommandAgentSpec, turn: TurnRequest, promptFile:
   const tail = lastWords();
   const line = commandLine(spec);
   const exit = await turn.scope.start({
-    run: line,
+    run: spec.pty ? underPseudoTerminal(line) : line,
     cwd: turn.cwd,
     env: { ...turn.env, GOAL_PROMPT_FILE: promptFile, GOAL_MODEL: spec.model ?? undefined },
-    input: turn.prompt,
+    input: spec.pty ? asKeystrokes(turn.prompt) : turn.prompt,
+    keepInputOpen: spec.pty,
     signal: turn.signal,
     onStdout(chunk) {
       message.push(chunk);

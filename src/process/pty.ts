@@ -14,3 +14,14 @@ export function underPseudoTerminal(commandLine: string): readonly [string, ...s
   const script = 'USER_SHELL=$SHELL SHELL=/bin/sh exec script --quiet --return --echo never --command "$1" /dev/null';
   return ["/bin/sh", "-c", script, "sh", `SHELL=\${USER_SHELL:-$SHELL}; unset USER_SHELL; ${SET_UP}\n${commandLine}`];
 }
+
+const END_OF_INPUT = "\x04";
+
+/**
+ * What to type on a terminal so that a program reads this text and then the end of its input.
+ * Control characters would act as keys, and are left out. A terminal drops the end of a long line, so one goes in parts.
+ */
+export function asKeystrokes(text: string): string {
+  const lines = text.replace(/[^\P{Cc}\t\n]/gu, "").replace(/[^\n]{250}(?=[^\n])/gu, `$&${END_OF_INPUT}`);
+  return `${lines.endsWith("\n") ? lines : `${lines}\n`}${END_OF_INPUT}`;
+}
