@@ -2,6 +2,7 @@ import type { Adapter } from "./agent.ts";
 
 /** The agents that Goalpost knows by name. With none chosen, the first that is installed is used. */
 export const ADAPTERS: Record<string, () => Promise<Adapter>> = {
+  codex: async () => (await import("./codex/index.ts")).codex,
   claude: async () => (await import("./claude/index.ts")).claude,
   builtin: async () => (await import("./builtin/index.ts")).builtin,
 };

@@ -1,6 +1,7 @@
 import { randomBytes, timingSafeEqual } from "node:crypto";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
+import type { Env } from "../process/types.ts";
 import type { GoalTool } from "./agent.ts";
 
 /** The name that agents know the server by. */
@@ -61,4 +62,11 @@ export async function serveTools(tools: GoalTool[] | (() => GoalTool[])): Promis
       await handler.close();
     },
   };
+}
+
+/** The variables that keep an agent's calls to the tool server away from the user's proxy. */
+export function withoutProxy(env: Env): Env {
+  const listed = env.no_proxy || env.NO_PROXY;
+  const hosts = listed === "*" ? listed : [listed, "127.0.0.1"].filter(Boolean).join(",");
+  return { no_proxy: hosts, NO_PROXY: hosts };
 }

@@ -2,16 +2,13 @@ import type { NamedAgentSpec } from "../../goal/spec.ts";
 import type { Env } from "../../process/types.ts";
 import type { TurnRequest } from "../agent.ts";
 import type { JsonCommand } from "../json-lines.ts";
-import { TOOL_SERVER, type ToolServer } from "../tool-server.ts";
+import { TOOL_SERVER, type ToolServer, withoutProxy } from "../tool-server.ts";
+import { isReadOnly } from "../turn-tools.ts";
 
 const READING_TOOLS = "Read,Grep,Glob";
 
 /** These wait for a person, leave the workspace, or start turns that Goalpost did not ask for. */
 const WITHHELD_TOOLS = "AskUserQuestion,EnterPlanMode,EnterWorktree,ScheduleWakeup,CronCreate,Monitor";
-
-export function isReadOnly({ role }: TurnRequest): boolean {
-  return role === "review" || role === "side";
-}
 
 export function claudeCommand(
   spec: NamedAgentSpec,
@@ -53,6 +50,7 @@ function mcpConfig({ url }: ToolServer): string {
 
 function environment(env: Env, tools: ToolServer | null): Env {
   return {
+    ...withoutProxy(env),
     GOAL_MCP_BEARER: tools?.token,
     // One retry renews an expired login. Goalpost waits out anything longer.
     CLAUDE_CODE_MAX_RETRIES: env.CLAUDE_CODE_MAX_RETRIES ?? "1",

@@ -1,8 +1,7 @@
 import type { Tokens } from "../../goal/records.ts";
 import type { TurnRequest, UsageEvent } from "../agent.ts";
+import { eachCount, NO_TOKENS } from "../tokens.ts";
 import type { ModelTotals, Usage } from "./messages.ts";
-
-const NONE: Tokens = { input: 0, cached: 0, cacheWrite: 0, output: 0 };
 
 /**
  * Counts one turn. Claude Code streams the usage of the main conversation's requests only. What subagents and
@@ -13,7 +12,7 @@ export class Meter {
   /** The session's totals before the turn; null if they could not be had. */
   baseline: ModelTotals | null = {};
   readonly #emit: TurnRequest["emit"];
-  #reported = NONE;
+  #reported = NO_TOKENS;
   #open: { model: string; tokens: Tokens } | null = null;
   #mainModel: string | null = null;
 
@@ -24,7 +23,7 @@ export class Meter {
   requestStarted(model: string, usage: Usage): void {
     this.requestEnded();
     this.#mainModel = model;
-    this.#open = { model, tokens: overlay(NONE, usage) };
+    this.#open = { model, tokens: overlay(NO_TOKENS, usage) };
   }
 
   /** With no usage, the request broke off, and what its opening reported is billed all the same. */
@@ -38,7 +37,7 @@ export class Meter {
     // The totals may already hold a request that is still streaming.
     if (!this.baseline || this.#open) return;
     const [now, before] = [sum(totals), sum(this.baseline)];
-    const tokens = each((key) => Math.max(0, now[key] - before[key] - this.#reported[key]));
+    const tokens = eachCount((key) => Math.max(0, now[key] - before[key] - this.#reported[key]));
     if (Object.values(tokens).some(Boolean)) {
       const grew = (model: string) => totals[model]?.outputTokens !== this.baseline?.[model]?.outputTokens;
       const other = Object.keys(totals).find((model) => grew(model) && !model.startsWith(`${this.#mainModel}`));
@@ -48,13 +47,9 @@ export class Meter {
   }
 
   #report(usage: Omit<UsageEvent, "type">): void {
-    this.#reported = each((key) => this.#reported[key] + usage.tokens[key]);
+    this.#reported = eachCount((key) => this.#reported[key] + usage.tokens[key]);
     this.#emit({ type: "usage", ...usage, subscription: this.subscription });
   }
-}
-
-function each(count: (key: keyof Tokens) => number): Tokens {
-  return { input: count("input"), cached: count("cached"), cacheWrite: count("cacheWrite"), output: count("output") };
 }
 
 function overlay(tokens: Tokens, usage: Usage): Tokens {

@@ -4,7 +4,8 @@ import { type JsonProgram, outcomeOfEnding, startJsonLines } from "../json-lines
 import { awaitedReplies } from "../replies.ts";
 import type { ToolServer } from "../tool-server.ts";
 import { summarizeInput } from "../tool-summary.ts";
-import { claudeCommand, isReadOnly } from "./command.ts";
+import { isReadOnly } from "../turn-tools.ts";
+import { claudeCommand } from "./command.ts";
 import { type Block, type ControlRequest, Initialized, Message, type Result, SessionUsage } from "./messages.ts";
 import { Meter } from "./meter.ts";
 import { type Omens, outcomeOf } from "./outcome.ts";

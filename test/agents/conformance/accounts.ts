@@ -1,7 +1,7 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { expect } from "vitest";
 import { FLAT_BILL, type Script } from "../../support/model/server.ts";
-import { type Case, CLAIM, inOrder, OBJECTIVE, type Subject, trial, writes } from "./trial.ts";
+import { type Case, CLAIM, delegates, inOrder, OBJECTIVE, type Subject, trial, writes } from "./trial.ts";
 
 const REQUEST = FLAT_BILL.input + FLAT_BILL.output;
 
@@ -30,7 +30,7 @@ export const accountCases: Record<string, Case> = {
     async run(subject) {
       const errand = "Count the herons by the lake.";
       const helper = inOrder({ shell: "echo seven" }, { text: "There are seven.", usage: { input: 7000 } });
-      const worker = inOrder((request) => subject.fixture.subagent(errand, request), writes(subject, "fixed", CLAIM));
+      const worker = inOrder(delegates(subject.fixture, errand), writes(subject, "fixed", CLAIM));
       const isHelper = ({ prompt }) => prompt.includes(errand) && !prompt.includes(OBJECTIVE);
       const goal = await trial(subject, (request) => (isHelper(request) ? helper : worker)(request));
 

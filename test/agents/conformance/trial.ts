@@ -48,6 +48,11 @@ export function writes({ edit }: Subject, content: string, message: string, path
   return [{ shell: `echo ${content} > ${path}` }, { text: message }];
 }
 
+/** The steps that start a subagent and wait for it. */
+export function delegates({ subagent, awaitSubagent }: Fixture, errand: string): Step[] {
+  return [(request) => subagent(errand, request), awaitSubagent].filter(Boolean);
+}
+
 /** Whether the conversation holds this as the model's own words, which a brief for a fresh context does not. */
 export function remembers({ messages }: ModelRequest, said: string): boolean {
   return messages.some(({ role, text }) => role === "assistant" && text.includes(said));

@@ -30,4 +30,6 @@ export default {
     writeFileSync(join(home, ".codex/config.toml"), stringify(config));
     return { env: { SCRIPTED_KEY: "made-up" } };
   },
+  subagent: (message) => ({ tool: "spawn_agent", input: { task_name: "look", message, fork_turns: "none" } }),
+  awaitSubagent: { tool: "wait_agent" },
 } satisfies Fixture;

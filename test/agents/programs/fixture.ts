@@ -13,6 +13,8 @@ export interface Fixture {
   configure(place: { home: string; url: string }): Setup;
   /** Makes the model start a subagent with this prompt. Left out where the program has none. */
   subagent?(prompt: string, request: import("../../support/model/types.ts").ModelRequest): object;
+  /** Makes the model wait for its subagent, where starting one does not. */
+  awaitSubagent?: object;
 }
 
 export interface Setup {

@@ -3,7 +3,7 @@ import type { Answer, ToolCall } from "./types.ts";
 /** The text of a string or a list of content parts. */
 export function textOf(content): string {
   if (Array.isArray(content)) return content.map(textOf).join("\n");
-  return typeof content === "string" ? content : (content?.text ?? "");
+  return typeof content === "string" ? content : (content?.text ?? content?.encrypted_content ?? "");
 }
 
 export function argumentsOf({ input }: ToolCall): string {

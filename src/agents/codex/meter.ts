@@ -1,0 +1,63 @@
+import type { Tokens } from "../../goal/records.ts";
+import { eachCount, NO_TOKENS } from "../tokens.ts";
+import type { Counts, ThreadReply } from "./protocol.ts";
+import { followRollout } from "./rollout.ts";
+
+/**
+ * Counts what one thread spends. The server announces a request's tokens only once its tools have finished, too late
+ * to stop the next request. The thread's log has them at once, but a throw-away thread has no log. So both are
+ * summed, and whichever is ahead is reported.
+ */
+export class ThreadMeter {
+  model: string | null;
+  /** Reports the requests that were logged since the last call. */
+  poll = (): void => {};
+  readonly #report: (tokens: Tokens, model: string | null) => void;
+  /** The turns of this run. A thread's log and totals also hold earlier ones. */
+  readonly #turns = new Set<string>();
+  #total: Tokens | null = null;
+  #announced = NO_TOKENS;
+  #logged = NO_TOKENS;
+  #reported = NO_TOKENS;
+
+  constructor(model: string | null, report: (tokens: Tokens, model: string | null) => void) {
+    this.model = model;
+    this.#report = report;
+  }
+
+  /** Returns whether it is the thread's first in this run. */
+  turnStarted(id: string): boolean {
+    return this.#turns.add(id).size === 1;
+  }
+
+  follow({ thread, model }: ThreadReply, from: "start" | "end"): void {
+    this.model = model ?? thread.model ?? this.model;
+    if (!thread.path) return;
+    this.poll = followRollout(thread.path, from, (turnId, counts) => {
+      if (!this.#turns.has(turnId)) return;
+      const tokens = tokensOf(counts);
+      this.#logged = eachCount((key) => this.#logged[key] + tokens[key]);
+      this.#catchUp(this.#logged);
+    });
+  }
+
+  /** The server repeats a total that has not changed, and sets it to zero when the context overflows. */
+  announce(usage: { total: Counts; last: Counts }): void {
+    const [before, total] = [this.#total, tokensOf(usage.total)];
+    this.#total = total;
+    if (this.#turns.size === 0) return;
+    const growth = before ? eachCount((key) => Math.max(0, total[key] - before[key])) : tokensOf(usage.last);
+    this.#announced = eachCount((key) => this.#announced[key] + growth[key]);
+    this.#catchUp(this.#announced);
+  }
+
+  #catchUp(sum: Tokens): void {
+    const news = eachCount((key) => Math.max(0, sum[key] - this.#reported[key]));
+    this.#reported = eachCount((key) => this.#reported[key] + news[key]);
+    if (Object.values(news).some(Boolean)) this.#report(news, this.model);
+  }
+}
+
+function tokensOf({ inputTokens, cachedInputTokens: cached, cacheWriteInputTokens: cacheWrite, outputTokens }: Counts) {
+  return { input: Math.max(0, inputTokens - cached - cacheWrite), cached, cacheWrite, output: outputTokens };
+}

@@ -1,0 +1,169 @@
+import { messageOf } from "../../goal/errors.ts";
+import type { Failure } from "../../goal/records.ts";
+import type { NamedAgentSpec } from "../../goal/spec.ts";
+import type { TurnOutcome, TurnRequest } from "../agent.ts";
+import { outcomeOfEnding } from "../json-lines.ts";
+import { ProgramEnded } from "../replies.ts";
+import type { ToolServer } from "../tool-server.ts";
+import { type AppServer, startAppServer } from "./app-server.ts";
+import { failureOf } from "./failure.ts";
+import { eventOfItem } from "./items.ts";
+import { ThreadMeter } from "./meter.ts";
+import { type Notice, ThreadReply, TurnReply } from "./protocol.ts";
+import { openThread } from "./thread.ts";
+
+const POLL_MS = 100;
+/** How long the server has to report its last usage and leave. */
+const LEAVING_GRACE_MS = 700;
+
+/** One turn of Codex: its main thread, and a thread for each subagent. */
+export class CodexTurn {
+  readonly #turn: TurnRequest;
+  readonly #server: AppServer;
+  readonly #meters = new Map<string, ThreadMeter>();
+  /** The running turn of each thread that has one. */
+  readonly #running = new Map<string, string>();
+  readonly #open: () => ReturnType<typeof openThread>;
+  #main: string | null = null;
+  #subscription = false;
+  #message = "";
+  #resetsAt: number | undefined;
+  #outcome: TurnOutcome | null = null;
+  #deadline: NodeJS.Timeout | undefined;
+
+  constructor(spec: NamedAgentSpec, turn: TurnRequest, tools: ToolServer | null) {
+    this.#turn = turn;
+    this.#server = startAppServer(spec, turn, (notice) => this.#read(notice));
+    this.#open = () => openThread(this.#server, spec, turn, tools);
+  }
+
+  async run(install: string): Promise<TurnOutcome> {
+    const { signal } = this.#turn;
+    const stop = () => this.#end({ kind: "stopped" });
+    signal.addEventListener("abort", stop);
+    const polling = setInterval(() => this.#poll(), POLL_MS);
+    await this.#begin().catch((error) => {
+      if (!(error instanceof ProgramEnded)) this.#fail(failureOf({ message: messageOf(error) }));
+    });
+    const ending = await this.#server.ended;
+    this.#poll();
+    clearInterval(polling);
+    clearTimeout(this.#deadline);
+    signal.removeEventListener("abort", stop);
+    return this.#outcome ?? outcomeOfEnding(this.#turn, ending, install);
+  }
+
+  async #begin(): Promise<void> {
+    const turn = this.#turn;
+    const opened = await this.#open();
+    const threadId = opened.thread.id;
+    this.#main = threadId;
+    this.#subscription = opened.subscription;
+    this.#meterOf(threadId).follow(opened, "end");
+    if (!turn.conversation?.fork) turn.emit({ type: "conversation", id: threadId });
+    if (this.#outcome) return;
+
+    const saying = (text: string) => ({ threadId, input: [{ type: "text", text }] });
+    const started = TurnReply.parse(await this.#server.ask("turn/start", { ...saying(turn.prompt), cwd: turn.cwd }));
+    turn.onSteer((text) => this.#tell("turn/steer", { ...saying(text), expectedTurnId: started.turn.id }));
+  }
+
+  #read(notice: Notice | undefined): void {
+    this.#poll();
+    const turn = this.#turn;
+    switch (notice?.method) {
+      case "turn/started":
+        this.#turnStarted(notice.params.threadId, notice.params.turn.id);
+        break;
+      case "turn/completed": {
+        const { threadId, turn: ended } = notice.params;
+        this.#running.delete(threadId);
+        if (this.#outcome) this.#leaveOnceIdle();
+        else if (threadId !== this.#main) break;
+        else if (ended.status === "completed") this.#end({ kind: "finished", message: this.#message });
+        else this.#fail(failureOf(ended.error ?? { message: `Codex's turn was ${ended.status}.` }, this.#resetsAt));
+        break;
+      }
+      case "item/started":
+      case "item/completed": {
+        const event = eventOfItem(notice.params.item, notice.method === "item/completed");
+        if (event.type === "text" && notice.params.threadId === this.#main) this.#message = event.text;
+        turn.emit(event);
+        break;
+      }
+      case "thread/tokenUsage/updated":
+        this.#meterOf(notice.params.threadId).announce(notice.params.tokenUsage);
+        break;
+      case "account/rateLimits/updated": {
+        const spent = Object.values(notice.params.rateLimits).filter((window) => window && window.usedPercent >= 100);
+        this.#resetsAt = Math.max(0, ...spent.map((window) => (window?.resetsAt ?? 0) * 1000)) || undefined;
+        break;
+      }
+      case "error":
+        if (notice.params.willRetry) this.#retrying(failureOf(notice.params.error, this.#resetsAt));
+        break;
+      case "warning":
+        turn.emit({ type: "warning", text: notice.params.message });
+        break;
+      case undefined:
+        turn.emit({ type: "alive" });
+    }
+  }
+
+  #turnStarted(threadId: string, turnId: string): void {
+    const meter = this.#meterOf(threadId);
+    const isFirst = meter.turnStarted(turnId);
+    this.#running.set(threadId, turnId);
+    if (this.#outcome) this.#tell("turn/interrupt", { threadId, turnId });
+    else if (isFirst && threadId !== this.#main) {
+      this.#tell("thread/read", { threadId }, (reply) => meter.follow(ThreadReply.parse(reply), "start"));
+    }
+  }
+
+  /** Codex's few retries are left to it where they can help: the last one falls back from WebSockets to HTTP. */
+  #retrying(failure: Failure): void {
+    const isHopeless = failure.kind === "usage_limit" || (failure.kind === "auth" && /\b401\b/.test(failure.message));
+    if (isHopeless) this.#fail(failure);
+    else this.#turn.emit({ type: "warning", text: `Retrying after: ${failure.message}` });
+  }
+
+  #meterOf(threadId: string): ThreadMeter {
+    const meter =
+      this.#meters.get(threadId) ??
+      new ThreadMeter(this.#meters.get(this.#main ?? "")?.model ?? null, (tokens, model) => {
+        const subagent = threadId !== this.#main;
+        this.#turn.emit({ type: "usage", tokens, model, subagent, subscription: this.#subscription });
+      });
+    this.#meters.set(threadId, meter);
+    return meter;
+  }
+
+  #poll(): void {
+    for (const meter of this.#meters.values()) meter.poll();
+  }
+
+  #fail(failure: Failure): void {
+    this.#end({ kind: "failed", failure });
+  }
+
+  /** The first outcome stands. Subagents end with the turn. */
+  #end(outcome: TurnOutcome): void {
+    if (this.#outcome) return;
+    this.#outcome = outcome;
+    for (const [threadId, turnId] of this.#running) this.#tell("turn/interrupt", { threadId, turnId });
+    this.#deadline = setTimeout(() => this.#server.child.stop(), LEAVING_GRACE_MS);
+    this.#leaveOnceIdle();
+  }
+
+  #leaveOnceIdle(): void {
+    if (this.#running.size === 0) this.#server.child.closeInput();
+  }
+
+  /** For a request that may come too late, when its thread or turn has just ended. */
+  #tell(method: string, params: object, onReply?: (reply: unknown) => void): void {
+    this.#server
+      .ask(method, params)
+      .then(onReply)
+      .catch(() => {});
+  }
+}
