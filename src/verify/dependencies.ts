@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
+import { captures } from "./patterns.ts";
 import { parseTable, tableAt, valueAt } from "./tables.ts";
 
 interface Manifest {
@@ -8,10 +9,9 @@ interface Manifest {
   dependencies(text: string): string[];
 }
 
-const captures = (text: string, pattern: RegExp) => [...text.matchAll(pattern)].map((match) => match[1] ?? "");
 const keysOf = (table: unknown, sections: string[]) => sections.flatMap((name) => Object.keys(tableAt(table, name)));
 
-export const NPM_SECTIONS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
+const NPM_SECTIONS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
 
 const MANIFESTS: Manifest[] = [
   {

@@ -1,3 +1,4 @@
+import { anyOf } from "../patterns.ts";
 import { DID_NOT_LOAD, detached } from "./tally.ts";
 
 const MAX_BYTES = 2000;
@@ -6,8 +7,6 @@ const MAX_NAMES = 8;
 const TAIL_LINES = 15;
 /** How many lines after a telling one are kept with it. */
 const FOLLOWING = 6;
-
-const anyOf = (...patterns: RegExp[]) => new RegExp(patterns.map((pattern) => pattern.source).join("|"));
 
 /** Lines that a runner prints for a failure, and no passing test would. */
 const FAILURE = anyOf(

@@ -19,7 +19,7 @@ const MAX_LINE = 1000;
 const FLOOD_BYTES = 1024 * 1024;
 /** Tested on Latin-1 text, so the symbols ✔ ✖ ℹ ● are spelled as their UTF-8 bytes. */
 const MAY_HOLD_RESULT =
-  /ok \d|ok {2}\t|not ok|\d (?:pass|fail|pend|skip|error)|FAIL|ERROR[ :]|--- [PS]|=== RUN|Tests[ :\u001b]|test result|stdout ----|Ran \d|\nOK|# [a-z_]+ \d|\n1\.\.\d|TAP v|<\/?test|test at |\xe2(?:\x9c[\x94\x96]|\x84\xb9|\x97\x8f)/;
+  /ok \d|ok {2}\t|not ok|\d (?:pass|fail|pend|skip|error)|FAIL|ERROR[ :]|--- [PS]|=== RUN|Tests\W|test result|stdout ----|Ran \d|\nOK|# [a-z_]+ \d|\n1\.\.\d|TAP v|<\/?test|test at |\xe2(?:\x9c[\x94\x96]|\x84\xb9|\x97\x8f)/;
 
 /** Reads a check's output as it comes, in constant memory. */
 export function outputReader(run: Run) {

@@ -1,0 +1,2 @@
+export { yardstickMatcher } from "./matcher.ts";
+export { originalYardstick } from "./original.ts";
