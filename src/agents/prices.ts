@@ -1,3 +1,5 @@
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
 import type { Api, Model } from "@earendil-works/pi-ai";
 import type { Tokens } from "../goal/records.ts";
 import type { Price } from "../goal/spec.ts";
@@ -18,8 +20,8 @@ const MAKERS: Record<string, RegExp> = {
 };
 
 /** The catalogue's price, else the user's. Null when neither knows the model. */
-export async function priceOf(model: string, userPrices: Record<string, Price>): Promise<Price | null> {
-  const listed = await listing(model);
+export function priceOf(model: string, userPrices: Record<string, Price>): Price | null {
+  const listed = listing(model);
   if (listed && isPriced(listed)) {
     const { input, output, cacheRead, cacheWrite } = listed.cost;
     // The catalogue writes 0 for a rate that a provider does not have.
@@ -53,24 +55,24 @@ export function splitModel(name: string): { provider: string | null; id: string 
 }
 
 /** One provider's chat models, or null if the catalogue has no such provider. Loads only that provider's part. */
-export async function catalogueOf(provider: string): Promise<Model<Api>[] | null> {
+export function catalogueOf(provider: string): Model<Api>[] | null {
   if (!/^[a-z][a-z-]*$/.test(provider)) return null;
   try {
-    const lists: Record<string, Record<string, Model<Api>>> = await import(
-      `@earendil-works/pi-ai/providers/${provider}.models`
-    );
+    // Synchronous, so that a request is priced before the agent can send the next.
+    const file = fileURLToPath(import.meta.resolve(`@earendil-works/pi-ai/providers/${provider}.models`));
+    const lists: Record<string, Record<string, Model<Api>>> = createRequire(import.meta.url)(file);
     return Object.values(lists[`${provider.toUpperCase().replaceAll("-", "_")}_MODELS`] ?? {});
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_MODULE_NOT_FOUND") return null;
+    if ((error as NodeJS.ErrnoException).code === "MODULE_NOT_FOUND") return null;
     throw error;
   }
 }
 
-async function listing(name: string): Promise<Model<Api> | undefined> {
+function listing(name: string): Model<Api> | undefined {
   // Claude Code marks a long context as in `claude-opus-4-6[1m]`.
   const { provider, id } = splitModel(name.toLowerCase().replace(/\[1m\]$/, ""));
   const seller = provider ?? makerOf(id);
-  const models = (seller && (await catalogueOf(seller))) || [];
+  const models = (seller && catalogueOf(seller)) || [];
   const find = (wanted: string) => models.find((model) => model.id.toLowerCase() === wanted);
   return find(id) ?? find(id.replace(/-\d{4}-?\d\d-?\d\d$/, ""));
 }
