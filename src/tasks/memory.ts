@@ -113,14 +113,14 @@ function readNotes(file: OpenFile): Omit<Memory, "errors"> {
 }
 
 function firstLines(text: string): string {
-  const bytes = Buffer.from(plain(text).trim());
+  const bytes = tidied(text);
   if (bytes.length <= PATTERNS_BYTES) return bytes.toString();
   const cut = bytes.lastIndexOf("\n", PATTERNS_BYTES);
   return `${bytes.toString("utf8", 0, cut > PATTERNS_BYTES / 2 ? cut : PATTERNS_BYTES).replace(/\uFFFD$/, "")}\n…`;
 }
 
 function lastLines(text: string): string {
-  const bytes = Buffer.from(plain(text).trim());
+  const bytes = tidied(text);
   return bytes.length <= TAIL_BYTES ? bytes.toString() : fromNextLine(bytes.subarray(-TAIL_BYTES).toString()).trim();
 }
 
@@ -128,4 +128,8 @@ function lastLines(text: string): string {
 function fromNextLine(text: string): string {
   const next = text.indexOf("\n") + 1;
   return next > 0 && next < text.length / 2 ? text.slice(next) : text.replace(/^\uFFFD+/, "");
+}
+
+function tidied(text: string): Buffer {
+  return Buffer.from(plain(text.replace(/\r\n?/g, "\n")).trim());
 }

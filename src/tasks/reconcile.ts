@@ -45,7 +45,8 @@ export function reconcile({ stored, before, after, name }: TurnOnList): Reconcil
   };
 
   if (after === null) return restore("it was deleted");
-  const now = was && after.equals(before) ? was : attempt(() => new TaskFile(after, name));
+  const now = after.equals(before) ? old : attempt(() => new TaskFile(after, name));
+  if (now === old && !was) return { bytes: after, marked: [], added: [], problem: null };
   if (now instanceof InputError) return restore(`it could no longer be read (${now.message})`);
 
   const marked = stored

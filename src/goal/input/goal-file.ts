@@ -1,6 +1,6 @@
 import { InputError } from "../errors.ts";
 import type { Settings } from "../settings.ts";
-import { nearest } from "./nearest.ts";
+import { fold } from "./nearest.ts";
 import { parseSettings, SETTING_KEYS } from "./schema.ts";
 import { failAt, readTextFile, type Source } from "./text.ts";
 import { fieldOf } from "./tree.ts";
@@ -49,8 +49,8 @@ function findFrontMatter(source: Source): { yaml: string; end: number } | null {
 function holdsSettings(block: string, isClosed: boolean): boolean {
   const lines = block.split("\n").filter((line) => /^\s*[^\s#]/.test(line));
   const keys = lines.map((line) => /^[\s{"']*([\p{L}_][\p{L}\w-]{0,40}(?: \w{1,20})?)["']? ?[:：=]/u.exec(line)?.[1]);
-  const isKnown = (key: string | undefined) => key !== undefined && nearest(key, SETTING_KEYS) !== null;
-  if (!isClosed) return isKnown(keys[0]);
+  const isKnown = (key = "") => SETTING_KEYS.some((known) => fold(known) === fold(key));
+  if (!isClosed) return keys[0] !== undefined && keys.slice(0, 2).some(isKnown);
   // Nothing but comments is front matter, unless it reads as a title between two rules.
   if (lines.length === 0) return !/^\s*#[^:]*$/.test(block);
   return keys[0] !== undefined || keys.some(isKnown);

@@ -78,20 +78,26 @@ function readMarker(line: Line, offset: number, earlier: Line[]): void {
 /** The lines under each heading, or label such as `**Acceptance:**`, whose words match. */
 export function linesUnder(lines: Line[], title: RegExp): Line[] {
   let section: Line | null = null;
-  return lines.filter((line) => {
+  let hasItems = false;
+  return lines.filter((line, index) => {
     const isLabel = line.kind === "text" && line.indent < 2;
-    if (section?.kind === "heading" ? line.level > 0 && line.level <= section.level : line.level > 0 || isLabel) {
-      section = null;
-    }
+    if (section && ends(section, line, hasItems && isLabel && lines[index - 1]?.kind === "blank")) section = null;
+    hasItems = section !== null && (hasItems || line.kind === "item");
     if (section) return true;
     if ((line.level > 0 || isLabel) && line.text.length < 100 && title.test(wordsOf(line.text))) section = line;
     return false;
   });
 }
 
+/** A heading's section runs to the next heading of its rank; a label's to any heading, or to prose after its list. */
+function ends(section: Line, line: Line, isProseAfterList: boolean): boolean {
+  if (section.level > 0) return line.level > 0 && line.level <= section.level;
+  return line.level > 0 || isProseAfterList;
+}
+
 /** A heading without its number, emphasis, emoji or remark in brackets. */
 function wordsOf(heading: string): string {
-  return heading.replace(/[(（].*/, "").replace(/^\P{L}+|\P{L}+$/gu, "");
+  return heading.replace(/^[一二三四五六七八九十]+、|[(（].*/g, "").replace(/^\P{L}+|\P{L}+$/gu, "");
 }
 
 /** The list items among these lines, nested ones too, each with its wrapped lines joined. */

@@ -4,58 +4,17 @@ import {
   EVENT_ID,
   type Event,
   getScalarValue,
-  parseEvents,
   SCALAR_STYLE,
   type ScalarEvent,
-  YAMLException,
 } from "js-yaml";
 import { failAt, MAX_INPUT_BYTES, type Source, show } from "./text.ts";
-import { MAX_DEPTH, type Node, TreeBuilder } from "./tree.ts";
+import { type Node, TreeBuilder } from "./tree.ts";
+import { type Parsed, readEvents } from "./yaml-events.ts";
 
-const TAB_WIDTHS = [2, 4, 8];
 const QUOTE_IT = "If it is meant as text, put it in quotes.";
 
-/** The text that the parser read, and the offset in the file of each offset in it. */
-interface Parsed {
-  text: string;
-  events: Event[];
-  origin: (offset: number) => number;
-}
-
 export function parseYaml(source: Source): Node {
-  return new YamlReader(source, parseWithTabs(source)).read();
-}
-
-/** YAML forbids indenting with tabs, which editors do all the same. The width at which the file parses is taken. */
-function parseWithTabs(source: Source): Parsed {
-  const widths = /^ *\t/m.test(source.text) ? [null, ...TAB_WIDTHS] : [null];
-  let furthest = { offset: -1, reason: "" };
-  for (const width of widths) {
-    const { text, origin } = width ? expandTabs(source.text, width) : { ...source, origin: (at: number) => at };
-    try {
-      return { text, origin, events: parseEvents(text, { maxDepth: MAX_DEPTH }) };
-    } catch (error) {
-      if (!(error instanceof YAMLException)) throw error;
-      const offset = origin(Math.min(error.mark?.position ?? 0, text.trimEnd().length));
-      if (offset > furthest.offset) furthest = { offset, reason: error.reason };
-    }
-  }
-  const fix = 'Check the indentation, and put text that holds ": " or starts with a symbol in quotes.';
-  return failAt(source, furthest.offset, `this is not valid YAML (${furthest.reason}). ${fix}`);
-}
-
-function expandTabs(original: string, width: number): Omit<Parsed, "events"> {
-  const shifts = [{ from: 0, by: 0 }];
-  let added = 0;
-  const text = original.replace(/^ *\t[ \t]{0,200}/gm, (indent, offset: number) => {
-    const spaces = indent.replaceAll("\t", " ".repeat(width));
-    added += spaces.length - indent.length;
-    shifts.push({ from: offset + indent.length + added, by: added });
-    return spaces;
-  });
-  const shiftAt = new Uint32Array(text.length + 1);
-  for (const [index, { from, by }] of shifts.entries()) shiftAt.fill(by, from, shifts[index + 1]?.from);
-  return { text, origin: (offset) => offset - (shiftAt[offset] ?? added) };
+  return new YamlReader(source, readEvents(source)).read();
 }
 
 class YamlReader {

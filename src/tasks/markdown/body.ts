@@ -88,8 +88,8 @@ function namesIn(text: string): string[] {
   const bare = text.replace(/\([^()]*\)|[*`[\]]|\.$/g, "").trim();
   if (/^(?:none|nothing|n\/a|无|[-–—])?$/i.test(bare)) return [];
   return bare.split(/[,;，、]/).flatMap((part) => {
-    const name = part.trim();
-    const words = name.split(/\s+/).filter((word) => word !== "and" && word !== "&");
+    const name = part.trim().replace(/\s+/g, " ");
+    const words = name.split(" ").filter((word) => word !== "and" && word !== "&");
     if (words.every(isId)) return words;
     const halves = name.replace(/^and /, "").split(" and ");
     return halves.every(isId) ? halves : name;
