@@ -1,6 +1,7 @@
 import { duration } from "./duration.ts";
+import type { Tokens } from "./records.ts";
 import type { Budget } from "./spec.ts";
-import type { GoalState, Spend } from "./state.ts";
+import type { GoalState } from "./state.ts";
 import type { Limit } from "./status.ts";
 import { dollars, grouped, plural } from "./text.ts";
 
@@ -17,7 +18,7 @@ export function defaultTurns(openTasks: number): number {
   return Math.max(25, 3 * openTasks);
 }
 
-export function tokensUsed({ input, cacheWrite, output }: Spend): number {
+export function tokensUsed({ input, cacheWrite, output }: Tokens): number {
   return input + cacheWrite + output;
 }
 
@@ -51,8 +52,15 @@ export function limitReached(state: GoalState, elapsedMs: number, line: "hard" |
     if (total === null) continue;
     const reserve = (share: number) => Math.min(total * share, LARGEST_RESERVE[limit]);
     if (used[limit] >= total - reserve(reviewShare) - reserve(wrapUpShare)) return limit;
+    // An agent may have sent its next request before it can be stopped, so room is kept for that one.
+    if (used[limit] + usualRequest(state, limit) * (line === "wrapUp" ? 2 : 1) > total) return limit;
   }
   return null;
+}
+
+/** The smaller of the last two, since a conversation's first request pays for all that later ones find cached. */
+function usualRequest({ lastRequests: [earlier, later] }: GoalState, limit: "tokens" | "cost" | "time"): number {
+  return earlier && later && limit !== "time" ? Math.min(earlier[limit], later[limit]) : 0;
 }
 
 /** The limit that leaves no room for another turn. */

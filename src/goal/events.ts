@@ -21,7 +21,7 @@ export type WholeGoalEvent =
   | { type: "created"; id: string; spec: GoalSpec; folder: string; dir: string; branch: string | null }
   | { type: "edited"; spec: GoalSpec }
   | ({ type: "status" } & Standing)
-  | { type: "resumed"; budget: Budget }
+  | { type: "resumed"; changes: Partial<Pick<GoalSpec, "budget" | "step" | "waitForQuota" | "prices">> }
   | { type: "message"; text: string }
   | ({ type: "usage"; spender: Spender; model: string | null } & Usage)
   /** The agent's own figure came in, and replaces the estimates for its turn. */
@@ -40,7 +40,9 @@ export type WholeGoalEvent =
 export type LaneEvent =
   | { type: "first_snapshot"; tree: Tree; userPaths: string[] }
   | { type: "baseline_taken" }
-  | { type: "user_edited"; tree: Tree; reference: Tree; paths: string[]; userPaths: string[] }
+  | { type: "user_edited"; tree: Tree; reference: Tree; paths: string[]; userPaths: string[]; recheck: Recheck }
+  /** `to` is the turn that the files went back before; null when an undo was itself undone. */
+  | { type: "undone"; to: number | null; replaced: Tree; paths: string[] }
   | ({ type: "turn_started"; prompt: string } & TurnStart)
   | { type: "conversation"; id: string }
   | { type: "messages_heard"; upTo: number }
@@ -56,7 +58,7 @@ export type LaneEvent =
   | { type: "check_finished"; result: CheckResult; on: CheckSubject }
   /** `results` is null when the checks were interrupted, or were not the goal's regular ones. */
   | { type: "checked"; tree: Tree; results: CheckResult[] | null; flipped: boolean; wrote: CheckWrites }
-  /** The user's edits changed what the checks say, which is not the agent's doing. */
+  /** What the checks say has changed, and not by the agent's honest work. */
   | { type: "floor_moved"; floor: CheckResult[]; accepted: CheckResult[] }
   | { type: "commit_due"; message: string }
   | { type: "committed"; id: string | null; subject: string; paths: string[] }
@@ -114,6 +116,8 @@ export interface Rest {
 export type SleepReason = "wait" | "every" | "usage_limit" | "transient" | "typing";
 export type PlanStage = "drafting" | "auditing" | "ready" | "confirmed";
 export type CheckSubject = "workspace" | "original";
+/** What the user's edits put out of date: the checks' results, or also the count of tests to keep up. */
+export type Recheck = "results" | "floor" | null;
 
 export type Signal = { kind: "claim" } | { kind: "ask"; question: string } | { kind: "wait"; ms: number };
 
@@ -127,6 +131,8 @@ export interface TurnStart {
   /** The latest user message in the prompt. */
   heard: number;
   before: Tree;
+  /** For a planning turn, the commit that the branch must stay at. */
+  head: string | null;
 }
 
 export type Ending =
@@ -138,7 +144,7 @@ export type Ending =
   | { kind: "interrupted" };
 
 export interface CheckWrites {
-  /** Files that belong to the checks from now on. */
+  /** Files, and folders with a closing slash, that belong to the checks from now on. */
   artifacts: string[];
   /** Files that existed before, and that the checks changed. */
   changed: string[];
@@ -147,7 +153,8 @@ export interface CheckWrites {
 export interface Proof {
   tree: Tree;
   results: CheckResult[];
-  /** The yardstick files that were put back for a second run, which gave `onOriginal`. */
+  /** The tree with these yardstick files put back, on which a second run gave `onOriginal`. */
+  original: Tree;
   yardstickChanges: string[];
   onOriginal: CheckResult[] | null;
   /** Why the yardstick is not honest. Only the user can waive these. */

@@ -15,7 +15,8 @@ export interface Moment {
 }
 
 export type Step =
-  | { do: "write" | "settle" | "commit" | "prepare" | "judge" | "add_tasks" | "prove" | "conclude" | "fan_out" }
+  | { do: "write" | "settle" | "commit" | "prepare" | "recheck" | "judge" }
+  | { do: "add_tasks" | "prove" | "conclude" | "fan_out" }
   | { do: "review"; agent: AgentKey }
   | { do: "work"; agent: number; task: string | null; wrapUp: boolean }
   | { do: "set_aside"; task: string }
@@ -46,12 +47,15 @@ export function nextStep(state: GoalState, lane: Lane, moment: Moment): Step {
   const outOfTime = moment.elapsedMs >= state.spec.budget.timeMs;
   const unprepared = lane.stage === "new" || lane.stage === "snapshotted";
   if (unprepared) return outOfTime ? limited(state, moment, "time") : { do: "prepare" };
+  if (lane.recheck && !outOfTime) return { do: "recheck" };
   if (turn) {
     const claims = turn.signal?.kind === "claim" || turn.marked.length > 0;
     return outOfTime && !claims ? limited(state, moment, "time") : { do: "judge" };
   }
   if (lane.stage !== "working") return { do: "stop", standing: null };
   if (lane.id === undefined && state.requestedTasks.length > 0) return { do: "add_tasks" };
+  const toFinish = (other: Lane) => other.turn || other.stage === "finished" || other.stage === "merged";
+  if (lane.id === undefined && !outOfTime && state.lanes.some(toFinish)) return { do: "fan_out" };
   if (lane.trouble) return block(lane.trouble.reason, lane.trouble.detail);
 
   const userGoesFirst = !spent && unheardMessages(state, lane).length > 0 && state.spec.parallel === 1;
@@ -69,7 +73,7 @@ export function nextStep(state: GoalState, lane: Lane, moment: Moment): Step {
 }
 
 /** The next stage in proving a claim: the checks, then the review, then the verdict. */
-export function claimStep(state: GoalState, lane: Lane, moment: Moment): Step {
+function claimStep(state: GoalState, lane: Lane, moment: Moment): Step {
   const { reviewer } = state.spec;
   if (lane.proof?.tree !== lane.tree) return { do: "prove" };
   if (!reviewer || lane.review?.tree === lane.tree) return { do: "conclude" };
@@ -81,7 +85,7 @@ export function claimStep(state: GoalState, lane: Lane, moment: Moment): Step {
     reviewer === "worker" ? workers(state, lane) : ["reviewer" as const],
     moment,
   );
-  return typeof agent === "object" ? sleep(agent.until, agent.kind) : { do: "review", agent };
+  return typeof agent === "object" ? sitOut(state, agent) : { do: "review", agent };
 }
 
 function stuckStep(state: GoalState, lane: Lane): Step | null {
@@ -100,11 +104,11 @@ function workStep(state: GoalState, lane: Lane, moment: Moment): Step {
     const ready = readyTasks(state.tasks ?? [], new Set(state.setAside));
     const next = ready.find(({ id }) => id === lane.task) ?? ready[0];
     if (!next) return block("stalled", `These tasks made no progress, and were set aside: ${listed(state.setAside)}.`);
-    if (state.spec.parallel > 1) return { do: "fan_out" };
     task = next.id;
   }
   const agent = available(state, workers(state, lane), moment);
-  if (typeof agent === "object") return sleep(agent.until, agent.kind);
+  if (typeof agent === "object") return sitOut(state, agent);
+  if (state.spec.parallel > 1 && lane.id === undefined && task !== null) return { do: "fan_out" };
   return { do: "work", agent, task, wrapUp: limitReached(state, moment.elapsedMs, "wrapUp") !== null };
 }
 
@@ -123,6 +127,11 @@ function available<Key extends AgentKey>(state: GoalState, agents: Key[], { now 
     if (rest.kind === "transient") break;
   }
   return rests.reduce((soonest, rest) => (rest.until < soonest.until ? rest : soonest));
+}
+
+function sitOut({ spec }: GoalState, { kind, until, message }: Rest): Step {
+  if (kind === "transient" || spec.waitForQuota) return sleep(until, kind);
+  return { do: "stop", standing: { status: "usage_limited", reason: null, detail: message } };
 }
 
 function sleep(until: number, why: SleepReason): Step {

@@ -31,11 +31,16 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       if (lane.id !== undefined) return { stage: "working" };
       const { results, tree, rewritten } = lane;
       const start = { baseline: results, accepted: results, floor: results, base: tree, reference: tree };
-      return { ...start, stage: "working", volatile: rewritten, rewritten: [] };
+      return { ...start, stage: "working", volatile: rewritten, rewritten: [], stale: false };
     }
     case "user_edited": {
-      const { tree, reference, userPaths } = event;
-      return { tree, reference, userPaths, ...(event.paths.length > 0 && { proof: null }) };
+      const { tree, reference, userPaths, paths } = event;
+      const recheck = lane.recheck === "floor" ? "floor" : (event.recheck ?? lane.recheck);
+      return { tree, reference, userPaths, recheck, ...(paths.length > 0 && { seen: [lane.fingerprint] }) };
+    }
+    case "undone": {
+      const dropped = { turn: null, hold: null, claimed: false, proof: null, warnedOfYardstick: false };
+      return { ...FRESH_START, ...dropped, conversation: null, seen: [lane.fingerprint], recheck: "results" };
     }
     case "writing": {
       const { tree, paths } = event;
@@ -74,7 +79,7 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
     case "checked":
       return checked(lane, event);
     case "floor_moved":
-      return { floor: event.floor, accepted: event.accepted };
+      return { floor: event.floor, accepted: event.accepted, recheck: null };
     case "commit_due":
       return { commitDue: event.message };
     case "committed":
@@ -125,11 +130,11 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       };
 
     case "lane_finished":
-      return { stage: "finished" };
+      return { stage: "finished", conflicts: [] };
     case "lane_rebased":
       return { base: event.base, reference: event.reference, conflicts: event.conflicts, accepted: event.accepted };
     case "lane_returned":
-      return { ...FRESH_START, stage: "working" };
+      return { ...FRESH_START, stage: "working", taskChangedFiles: true };
     case "merged":
       return { results: event.results, accepted: event.results, stale: true };
     default:
@@ -158,7 +163,7 @@ function checked(lane: Lane, { tree, results, flipped, wrote }: EventOf<"checked
     artifacts: union(lane.artifacts, wrote.artifacts),
     rewritten: union(lane.rewritten, wrote.changed),
   };
-  if (results) return { ...files, results, flipped, checkedTree: tree, stale: false };
+  if (results) return { ...files, results, flipped, checkedTree: tree, stale: wrote.changed.length > 0 };
   return { ...files, checkedTree: lane.checkedTree === lane.tree ? tree : lane.checkedTree };
 }
 

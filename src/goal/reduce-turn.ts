@@ -12,10 +12,10 @@ export function isRefunded(ending: Ending): boolean {
 }
 
 export function turnStarted(lane: Lane, event: EventOf<"turn_started">): Partial<Lane> {
-  const { number, role, agent, agentName, fresh, task, heard, before } = event;
+  const { number, role, agent, agentName, fresh, task, heard, before, head } = event;
   return {
     turn: {
-      ...{ number, role, agent, agentName, fresh, task, heard, before },
+      ...{ number, role, agent, agentName, fresh, task, heard, before, head },
       phase: "working",
       told: lane.feedback.length,
       signal: null,
@@ -31,6 +31,8 @@ export function turnStarted(lane: Lane, event: EventOf<"turn_started">): Partial
     taskChangedFiles: task === lane.task && lane.taskChangedFiles,
     conversation: fresh ? null : lane.conversation,
     wake: null,
+    // The world moves while the goal sleeps.
+    stale: lane.stale || lane.wake !== null,
     claimed: false,
     proof: null,
   };
@@ -49,9 +51,8 @@ export function turnEnded(lane: Lane, turn: OpenTurn, event: EventOf<"turn_ended
     turn: { ...turn, phase: "ended", ending, toolCalls, jobsRunning },
     retry: isRefunded(ending),
     conversation,
-    stale: lane.stale || waitMs !== null,
   };
-  if (waitMs !== null) ended.wake = { at: at + waitMs, why: "wait" };
+  if (waitMs !== null) Object.assign(ended, { wake: { at: at + waitMs, why: "wait" }, stale: true });
   else if (everyMs !== null && !isRefunded(ending)) ended.wake = { at: at + everyMs, why: "every" };
 
   // Only a turn that ran to its end is known to have heard its prompt.

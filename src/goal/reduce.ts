@@ -1,4 +1,5 @@
-import type { GoalEvent, Spender } from "./events.ts";
+import { tokensUsed } from "./budget.ts";
+import type { EventOf, GoalEvent, Spender } from "./events.ts";
 import { reduceLane } from "./reduce-lane.ts";
 import { isRefunded } from "./reduce-turn.ts";
 import { findLane, type GoalState, type Lane, newLane, type Spend } from "./state.ts";
@@ -30,7 +31,7 @@ function goalChange(state: GoalState, event: GoalEvent): Partial<GoalState> {
     case "resumed":
       return {
         standing: { status: "active", reason: null, detail: null },
-        spec: { ...state.spec, budget: event.budget },
+        spec: { ...state.spec, ...event.changes },
         turnsAtResume: state.turns,
         rests: {},
         sleep: null,
@@ -40,15 +41,7 @@ function goalChange(state: GoalState, event: GoalEvent): Partial<GoalState> {
     case "message":
       return { messages: [...state.messages, { seq: event.seq, text: event.text }].slice(-MESSAGES_KEPT) };
     case "usage":
-      return charge(state, event.spender, (spend) => ({
-        input: spend.input + event.tokens.input,
-        cached: spend.cached + event.tokens.cached,
-        cacheWrite: spend.cacheWrite + event.tokens.cacheWrite,
-        output: spend.output + event.tokens.output,
-        cost: spend.cost + (event.cost ?? 0),
-        unpriced: spend.unpriced + (event.cost === null ? 1 : 0),
-        estimate: spend.estimate || event.estimate,
-      }));
+      return used(state, event);
     case "cost_corrected":
       return charge(state, event.spender, (spend) => ({
         ...spend,
@@ -98,6 +91,21 @@ function goalChange(state: GoalState, event: GoalEvent): Partial<GoalState> {
     default:
       return {};
   }
+}
+
+function used(state: GoalState, { spender, tokens, cost, estimate, context }: EventOf<"usage">): Partial<GoalState> {
+  const charged = charge(state, spender, (spend) => ({
+    input: spend.input + tokens.input,
+    cached: spend.cached + tokens.cached,
+    cacheWrite: spend.cacheWrite + tokens.cacheWrite,
+    output: spend.output + tokens.output,
+    cost: spend.cost + (cost ?? 0),
+    unpriced: spend.unpriced + (cost === null ? 1 : 0),
+    estimate: spend.estimate || estimate,
+  }));
+  if (context === null) return charged;
+  const request = { tokens: tokensUsed(tokens), cost: cost ?? 0 };
+  return { ...charged, lastRequests: [...state.lastRequests.slice(-1), request] };
 }
 
 function charge(state: GoalState, spender: Spender, add: (spend: Spend) => Spend): Partial<GoalState> {

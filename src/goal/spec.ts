@@ -22,7 +22,8 @@ export interface GoalSpec {
   planning: Planning | null;
   completionPromise: string;
   commit: boolean;
-  sandbox: boolean;
+  /** `named` leaves the user's own commands unconfined. */
+  sandbox: "all" | "named" | "none";
   /** Absolute paths that the sandbox leaves writable, besides its defaults. */
   writable: string[];
   /** Installs dependencies in a new worktree. */
@@ -71,7 +72,7 @@ export type ContextMode = "auto" | "marathon" | "relay";
 export interface Planning {
   /** Start work without waiting for the user to confirm the plan. */
   confirmed: boolean;
-  /** The limit on turns once work starts; null for the default, which depends on the plan. */
+  /** The limit on all turns once work starts; null for the default, which depends on the plan. */
   turnsAfter: number | null;
 }
 

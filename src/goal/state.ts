@@ -5,6 +5,7 @@ import type {
   Hold,
   PlanStage,
   Proof,
+  Recheck,
   Rest,
   Review,
   Signal,
@@ -29,6 +30,8 @@ export interface GoalState {
   lastTurn: number;
   turnsAtResume: number;
   spend: Partial<Record<Spender, Spend>>;
+  /** What the worker's last two model requests took. */
+  lastRequests: { tokens: number; cost: number }[];
   /** The user's latest messages. */
   messages: { seq: number; text: string }[];
   rests: Partial<Record<AgentKey, Rest>>;
@@ -90,6 +93,7 @@ export interface Lane {
   checkedTree: Tree | null;
   /** The world may have moved, so `results` cannot be reused. */
   stale: boolean;
+  recheck: Recheck;
   /** A check went from failing to passing with no change to the files. */
   flipped: boolean;
   /** Results of the checks that run only on a claim. */
@@ -189,6 +193,7 @@ export function newLane(id: string | undefined, dir: string, branch: string | nu
     floor: [],
     checkedTree: null,
     stale: false,
+    recheck: null,
     flipped: false,
     finalResults: [],
     turn: null,
@@ -233,6 +238,7 @@ export function initialState({ id, spec, folder, dir, branch, at }: EventOf<"cre
     lastTurn: 0,
     turnsAtResume: 0,
     spend: {},
+    lastRequests: [],
     messages: [],
     rests: {},
     sleep: null,

@@ -23,6 +23,8 @@ export function goalPaths(home: string, id: string) {
     snapshots: join(root, "snapshots"),
     processes: join(root, "processes"),
     agents: join(root, "agents"),
+    /** What agents may read and not write. */
+    handouts: join(root, "handouts"),
     /** Webhook URLs are secrets, so they stay out of the event stream. */
     notify: join(root, "notify.json"),
     /** Apart from `root`, so that pruning a goal cannot take unmerged work with it. */

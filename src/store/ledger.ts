@@ -9,7 +9,7 @@ import { type GoalPaths, goalPaths } from "./home.ts";
 /** A reader folds at most this many events on top of the stored state. */
 const CHECKPOINT_EVERY = 200;
 /** An agent's activity is kept for this many events back. Turns, checks and spending are kept for good. */
-export const ACTIVITY_WINDOW = 50_000;
+export const ACTIVITY_WINDOW = 20_000;
 
 export interface LedgerHost {
   db: Database;

@@ -1,0 +1,58 @@
+import { readFile } from "node:fs/promises";
+import { messageOf } from "../goal/errors.ts";
+import type { Notice } from "../goal/records.ts";
+import { clip, headline } from "../goal/text.ts";
+import { notify } from "../notify/notify.ts";
+import { concealer } from "../store/secrets.ts";
+import type { Run } from "./run.ts";
+
+const OPENINGS: Record<Notice["event"], string> = {
+  complete: "The goal is complete.",
+  blocked: "The goal needs you.",
+  budget_limited: "The goal is out of budget.",
+  usage_limited: "The provider's quota is spent.",
+  question: "The agent asks:",
+  fault: "The goal is paused.",
+  test: "",
+};
+
+/** Calls the user when the goal ends or needs them. A notifier that fails or hangs never affects the goal. */
+export function announcer(run: Run, bell: () => void) {
+  const { ledger, effects } = run;
+  const sending: Promise<void>[] = [];
+
+  function send(event: Notice["event"], detail: string | null): void {
+    const { id, standing, spec, main } = run.state;
+    const { status, reason } = standing;
+    const message = concealer(effects.env)(clip(`${OPENINGS[event]} ${detail ?? ""}`.trim(), 1000));
+    const notice = {
+      event,
+      id,
+      status,
+      reason,
+      objective: headline(spec.objective, 200),
+      workspace: main.dir,
+      message,
+    };
+    const sent = readFile(ledger.paths.notify, "utf8")
+      .then((targets) => notify(notice, JSON.parse(targets), { env: effects.env, bell }))
+      .catch((error) => [`Could not notify: ${messageOf(error)}`])
+      .then((failures) => run.guard(() => ledger.append(...failures.map((text) => ({ type: "note" as const, text })))));
+    sending.push(sent);
+  }
+
+  const stopListening = ledger.listen((event) => {
+    if (event.type === "signal" && event.signal.kind === "ask") send("question", event.signal.question);
+    if (event.type !== "status") return;
+    const { status, detail } = event;
+    if (status === "complete" || status === "blocked" || status === "budget_limited") send(status, detail);
+  });
+
+  return {
+    send,
+    async close(): Promise<void> {
+      stopListening();
+      await Promise.all(sending);
+    },
+  };
+}

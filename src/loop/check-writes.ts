@@ -1,0 +1,38 @@
+import type { CheckWrites } from "../goal/events.ts";
+import type { Change, CheckResult } from "../goal/records.ts";
+import { edited, overwritten, takenFrom, write } from "./files.ts";
+import { artifactMatcher, foldersOf, protectedMatcher } from "./paths.ts";
+import type { Site } from "./site.ts";
+
+/** Closes a run of checks. What they wrote is nobody's work, and may not touch a protected file. */
+export async function recordCheckWrites(site: Site, results: CheckResult[] | null, flipped: boolean, ran: boolean) {
+  const { lane, workspace } = site;
+  const seen = ran ? await workspace.snapshot() : lane.tree;
+  const wrote = await sortWrites(site, await workspace.changes(lane.tree, seen));
+  const trespass = lane.stage === "snapshotted" ? [] : wrote.changed.filter(protectedMatcher(site.state));
+  const { tree, events } = await edited(site, seen, takenFrom(lane.tree, trespass), false);
+  if (trespass.length > 0) {
+    const text = overwritten("Protected files changed while the checks ran, and were put back", seen, trespass);
+    events.push({ type: "note", text });
+  }
+  site.record({ type: "checked", tree, results, flipped, wrote }, ...events);
+  await write(site);
+}
+
+async function sortWrites({ lane, workspace }: Site, changes: Change[]): Promise<CheckWrites> {
+  const isArtifact = artifactMatcher(lane);
+  const fresh = changes.filter(({ path }) => !isArtifact(path));
+  const created = fresh.filter(({ before }) => before === null).map(({ path }) => path);
+  const existing = fresh.filter(({ before }) => before !== null).map(({ path }) => path);
+
+  // A file that the checks rewrote at the start, and again with no edit by the agent, is their output.
+  const [volatile, pending] = [new Set(lane.volatile), new Set(lane.pending)];
+  const isOutput = (path: string) => volatile.has(path) && !pending.has(path);
+  // A folder that the checks made is theirs, whatever they name its files next time.
+  const known = new Set(created.length > 0 ? (await workspace.list(lane.tree)).flatMap(foldersOf) : []);
+  const outermost = (path: string) => foldersOf(path).find((folder) => !known.has(folder)) ?? path;
+  return {
+    artifacts: [...new Set(created.map(outermost)), ...existing.filter(isOutput)],
+    changed: existing.filter((path) => !isOutput(path)),
+  };
+}

@@ -1,0 +1,116 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { limitOnNextTurn } from "../goal/budget.ts";
+import { InputError } from "../goal/errors.ts";
+import type { Step } from "../goal/next-step.ts";
+import { findLane, heldLane, type Lane, openTasks } from "../goal/state.ts";
+import { isLive, type Standing } from "../goal/status.ts";
+import { readyTasks } from "../goal/task-order.ts";
+import type { Repository } from "../workspace/types.ts";
+import { merge } from "./merge.ts";
+import { Site } from "./site.ts";
+import { addRequestedTasks } from "./task-list.ts";
+import { noticeUserEdits } from "./user-edits.ts";
+
+type Loop = (site: Site) => Promise<Step>;
+type InOrder = <Result>(work: () => Promise<Result>) => Promise<Result>;
+
+/** Runs the loop for each ready task in a worktree of its own, until none can go on. */
+export async function fanOut(main: Site, loop: Loop): Promise<void> {
+  const { run, repository } = main;
+  if (!repository) throw new InputError("--parallel needs a git repository.");
+  const running = new Map<string, Promise<void>>();
+  const stopped = new Map<string, Standing | null>();
+  const inOrder = queue();
+
+  for (;;) {
+    for (const task of startable(main, new Set([...running.keys(), ...stopped.keys()]), running.size)) {
+      const job = runTask(main, repository, task, loop, inOrder)
+        .then((standing) => void stopped.set(task, standing))
+        .catch((error) => run.fail(error))
+        .finally(() => running.delete(task));
+      running.set(task, job);
+    }
+    if (running.size === 0) break;
+    await Promise.race(running.values());
+    await inOrder(() => takeRequests(main)).catch((error) => run.fail(error));
+  }
+  // A limit or a pause shows in the goal's own state. What only a task knows is passed on.
+  const blocked = [...stopped.values()].find((standing) => standing?.status === "blocked");
+  if (blocked && openTasks(main.state).length > 0) run.setStanding(blocked);
+}
+
+async function takeRequests(main: Site): Promise<void> {
+  if (main.state.requestedTasks.length === 0) return;
+  await noticeUserEdits(main);
+  await addRequestedTasks(main);
+  await noticeUserEdits(main);
+}
+
+/** Tasks that already have a worktree come first. */
+function startable({ state, run }: Site, taken: Set<string>, busy: number): string[] {
+  if (run.signal.aborted || !isLive(state.standing.status) || heldLane(state)) return [];
+  const begun = state.lanes.flatMap(({ id }) => id ?? []);
+  const stepped = state.spec.step && state.turns > state.turnsAtResume;
+  const mayBegin = !stepped && limitOnNextTurn(state, run.elapsedMs) === null;
+  const ready = mayBegin ? readyTasks(state.tasks ?? [], new Set(state.setAside)).map(({ id }) => id) : [];
+  return [...new Set([...begun, ...ready])].filter((id) => !taken.has(id)).slice(0, state.spec.parallel - busy);
+}
+
+async function runTask(main: Site, repository: Repository, task: string, loop: Loop, inOrder: InOrder) {
+  const { root, branch } = placeOf(main, task);
+  const lane = await inOrder(async () => {
+    const dir = findLane(main.state, task)?.stage === "merged" ? "" : await repository.addWorktree(root, branch);
+    if (!findLane(main.state, task)) main.run.ledger.append({ type: "lane_opened", task, dir, branch });
+    return findLane(main.state, task);
+  });
+  const standing = lane && lane.stage !== "merged" ? await workUntilMerged(main, lane, loop, inOrder) : null;
+  if (findLane(main.state, task)?.stage !== "merged") return standing;
+  await inOrder(() => repository.removeWorktree(root, branch));
+  main.run.ledger.append({ type: "lane_removed", task });
+  return null;
+}
+
+async function workUntilMerged(main: Site, lane: Lane, loop: Loop, inOrder: InOrder): Promise<Standing | null> {
+  const site = await Site.open(main.run, lane);
+  try {
+    await noticeUserEdits(site);
+    for (;;) {
+      const step = await loop(site);
+      const mayMerge = site.lane.stage === "finished" && !main.run.signal.aborted && !heldLane(main.state);
+      if (mayMerge) await inOrder(() => merge(main, site));
+      if (site.lane.stage === "merged") return null;
+      if (mayMerge) continue;
+      await keepOnBranch(site);
+      return step.do === "stop" ? step.standing : null;
+    }
+  } finally {
+    await site.close();
+  }
+}
+
+async function keepOnBranch(site: Site): Promise<void> {
+  const { id, pending: paths, branch, dir } = site.lane;
+  if (paths.length === 0) return;
+  const subject = `Unmerged work on task ${id}`;
+  const outcome = await site.repository?.commit(paths, subject);
+  if (outcome?.kind === "failed") site.record({ type: "commit_failed", why: outcome.why });
+  else site.record({ type: "committed", id: outcome?.kind === "committed" ? outcome.id : null, subject, paths });
+  site.record({ type: "note", text: `${subject} is kept on the branch ${branch}, in ${dir}.` });
+}
+
+function placeOf({ run, state }: Site, task: string): { root: string; branch: string } {
+  const digest = createHash("sha1").update(task).digest("hex").slice(0, 6);
+  const name = `${task.replace(/\W+/g, "-").slice(0, 30)}-${digest}`.replace(/^-+/, "");
+  return { root: join(run.ledger.paths.worktrees, name), branch: `goal/${state.id}-${name}` };
+}
+
+/** Whatever touches the goal's own workspace or the shared repository takes its turn. */
+function queue(): InOrder {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => {});
+    return result;
+  };
+}

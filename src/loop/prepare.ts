@@ -1,0 +1,45 @@
+import { existsSync } from "node:fs";
+import { cp } from "node:fs/promises";
+import { join } from "node:path";
+import { InputError } from "../goal/errors.ts";
+import { commandCheck } from "../goal/input/checks.ts";
+import { openTasks } from "../goal/state.ts";
+import { runCheck } from "../verify/run-check.ts";
+import { checkWorkspace } from "./checks.ts";
+import type { Site } from "./site.ts";
+
+export async function prepare(site: Site): Promise<void> {
+  if (site.lane.id !== undefined) return prepareTaskWorktree(site);
+  if (site.lane.stage === "new") return takeFirstSnapshot(site);
+  if (!(await checkWorkspace(site))) return;
+  const allDone = site.state.tasks !== null && site.state.plan === null && openTasks(site.state).length === 0;
+  site.record({ type: "baseline_taken" }, ...(allDone ? [{ type: "claimed" } as const] : []));
+}
+
+async function takeFirstSnapshot(site: Site): Promise<void> {
+  if (site.lane.dir !== site.state.folder && !(await installDependencies(site, site.state.folder))) return;
+  const [tree, userPaths = []] = await Promise.all([site.workspace.snapshot(), site.repository?.uncommitted()]);
+  site.record({ type: "first_snapshot", tree, userPaths });
+}
+
+/** The worktree starts from the last commit, and the task from the workspace's files as they are. */
+async function prepareTaskWorktree(site: Site): Promise<void> {
+  const { workspace, lane } = site;
+  const behind = await workspace.changes(await workspace.snapshot(), lane.tree);
+  const paths = behind.map(({ path }) => path);
+  await workspace.restore(lane.tree, paths);
+  if (await installDependencies(site, site.state.main.dir)) site.record({ type: "baseline_taken" });
+}
+
+/** False if the goal was stopped meanwhile. */
+async function installDependencies({ spec, lane, crew, run }: Site, origin: string): Promise<boolean> {
+  if (spec.setup === null) {
+    const [from, to] = [join(origin, "node_modules"), join(lane.dir, "node_modules")];
+    if (existsSync(from)) await cp(from, to, { recursive: true, verbatimSymlinks: true, force: false });
+    return true;
+  }
+  const place = { cwd: lane.dir, scope: crew.checkScope(false), signal: run.signal };
+  const { passed, excerpt } = await runCheck({ ...commandCheck(spec.setup), run: spec.setup }, place);
+  if (passed || run.signal.aborted) return passed;
+  throw new InputError(`The setup command failed in ${lane.dir}: ${spec.setup}\n${excerpt}`);
+}

@@ -1,0 +1,100 @@
+import type { NewEvent, Proof } from "../goal/events.ts";
+import type { CheckResult, Task } from "../goal/records.ts";
+import type { Check } from "../goal/spec.ts";
+import { openTasks } from "../goal/state.ts";
+import { listed } from "../goal/text.ts";
+import { RESTORE_OR_JUSTIFY } from "../prompts/notices.ts";
+import { describeFailures } from "../prompts/results.ts";
+import { lostTests } from "../verify/compare.ts";
+import { originalYardstick, yardstickMatcher } from "../verify/yardstick/index.ts";
+import { allPass, checkCopy, checkOnce, checkWorkspace } from "./checks.ts";
+import { edited } from "./files.ts";
+import { protectedMatcher } from "./paths.ts";
+import { retractStatus } from "./plan-changes.ts";
+import type { Site } from "./site.ts";
+import { marking } from "./task-list.ts";
+
+/** The part of a claim's proof that needs no model: the checks, the tasks and the yardstick. */
+export async function prove(site: Site): Promise<void> {
+  const outdated = site.lane.checkedTree !== site.lane.tree || site.lane.stale;
+  if (outdated && !(await checkWorkspace(site))) return;
+  const regular = site.lane.results;
+  if (!allPass(regular)) return refuse(site, [`These checks fail: ${listed(failingNames(regular))}.`], regular);
+  const open = openTasks(site.state).map(({ id }) => id);
+  if (open.length > 0) return refuse(site, [`These tasks are open: ${listed(open)}.`], regular);
+
+  const closing = closingChecks(site);
+  const closingResults = await checkOnce(site, closing);
+  if (!closingResults) return;
+  const results = [...regular, ...closingResults];
+  if (!allPass(results)) {
+    const failing = new Set(closing.filter((_, index) => !closingResults[index]?.passed).map(({ run }) => run));
+    const undone = site.state.tasks?.filter(({ checks }) => checks.some(({ run }) => failing.has(run)));
+    return refuse(site, [describeFailures(results)], results, undone);
+  }
+
+  const proof = await testYardstick(site, [...site.spec.checks.filter(({ final }) => !final), ...closing], results);
+  if (!proof) return;
+  if (proof.doubts.length === 0 || site.lane.warnedOfYardstick) return site.record({ type: "claim_checked", proof });
+  const why = [...proof.doubts, describeFailures(proof.onOriginal ?? []), RESTORE_OR_JUSTIFY].filter(Boolean);
+  site.record(...(await refusal(site, why, results, [], true)), ...honestResults(site, proof));
+}
+
+/** The final checks, and each task's own: later work may have undone a task. */
+function closingChecks({ spec, state }: Site): Check[] {
+  const commands = new Set(spec.checks.map(({ run }) => run));
+  const own = state.tasks?.flatMap(({ checks }) => checks).filter(({ run }) => !commands.has(run) && commands.add(run));
+  return [...spec.checks.filter(({ final }) => final), ...(own ?? [])];
+}
+
+async function testYardstick(site: Site, checks: Check[], results: CheckResult[]): Promise<Proof | null> {
+  const { spec, lane, workspace } = site;
+  const { tree, reference, floor } = lane;
+  const proof: Proof = { tree, results, original: tree, yardstickChanges: [], onOriginal: null, doubts: [] };
+  if (spec.allowTestChanges) return proof;
+
+  const original = await originalYardstick({ workspace, reference, tree, checks, globs: spec.yardstick });
+  const onOriginal = original.changed.length > 0 ? await checkCopy(site, original.tree, checks, results) : [];
+  if (!onOriginal) return null;
+  const doubts = [
+    ...new Set([...lostTests(floor, results), ...(allPass(onOriginal) ? lostTests(floor, onOriginal) : [])]),
+  ];
+  if (!allPass(onOriginal)) {
+    const failing = listed(failingNames(onOriginal));
+    doubts.unshift(
+      `The yardstick changed (${listed(original.changed)}). With the original put back, these fail: ${failing}.`,
+    );
+  }
+  const judges = [yardstickMatcher({ checks, globs: spec.yardstick }), protectedMatcher(site.state)];
+  const rewritten = lane.rewritten.filter(
+    (path) => judges.some((matches) => matches(path)) && !lane.volatile.includes(path),
+  );
+  if (rewritten.length > 0) doubts.push(`Running the checks rewrote files that judge the goal: ${listed(rewritten)}.`);
+  return {
+    ...proof,
+    original: original.tree,
+    yardstickChanges: original.changed,
+    onOriginal: onOriginal.length > 0 ? onOriginal : null,
+    doubts,
+  };
+}
+
+/** Green results on a doubtful yardstick must not make the honest ones that follow look like a step back. */
+export function honestResults({ lane }: Site, { onOriginal }: Proof): NewEvent[] {
+  const accepted = lane.floor.map((start) => onOriginal?.find(({ name }) => name === start.name) ?? start);
+  return [{ type: "floor_moved", floor: lane.floor, accepted }];
+}
+
+export async function refuse(site: Site, why: string[], results: CheckResult[], reopen: Task[] = []): Promise<void> {
+  site.record(...(await refusal(site, why, results, reopen, false)));
+}
+
+async function refusal(site: Site, why: string[], results: CheckResult[], reopen: Task[], overYardstick: boolean) {
+  const { edits, events } = await marking(site, reopen, false);
+  const written = await edited(site, site.lane.tree, await retractStatus(site, edits), true);
+  return [{ type: "claim_refused", why, overYardstick, results } as const, ...events, ...written.events];
+}
+
+function failingNames(results: CheckResult[]): string[] {
+  return results.filter(({ passed }) => !passed).map(({ name }) => name);
+}
