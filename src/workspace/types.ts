@@ -22,12 +22,18 @@ export interface Workspace {
   close(): Promise<void>;
 }
 
+export type Snapshots = Pick<Workspace, "changes" | "diff" | "list" | "read">;
+
 /** The user's git repository. Calls run nothing that the agent planted in it. Paths are relative to the workspace. */
 export interface Repository {
   /** Its git folders, which an agent may write, and the hooks and config in them, which it may not. */
   readonly paths: { writable: string[]; readOnly: string[] };
   /** Null on a detached HEAD. */
   branch(): Promise<string | null>;
+  /** The current commit; null before the first one. */
+  head(): Promise<string | null>;
+  /** Takes the current branch, and the index entries of later commits, back to this commit. Files stay as they are. */
+  rewind(commit: string | null): Promise<void>;
   /** Paths that differ from HEAD: staged, changed or untracked. */
   uncommitted(): Promise<string[]>;
   /** Commits these paths as they are on disk, and leaves all else, staged or not, as it was. Never throws. */

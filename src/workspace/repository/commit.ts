@@ -1,0 +1,133 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../../goal/errors.ts";
+import { asRecords, type Env, type Git, GitError, orNo, records, run } from "../git.ts";
+import { foldersOf, hasRealFolders, statOf } from "../paths.ts";
+import { assertInside } from "../snapshot/restore.ts";
+import { isDiskFull } from "../storage.ts";
+import type { CommitOutcome } from "../types.ts";
+import { type Checkout, headOf, lockAdvice, obstacle } from "./head.ts";
+import { COMMIT } from "./scripts.ts";
+import { readConfig, type Settings } from "./settings.ts";
+
+const NO_IDENTITY = /identity unknown|unable to auto-detect|empty ident|auto-detection is disabled/;
+/** Signing may wait for a passphrase that nobody is there to type. */
+const TIMEOUT_MS = { signed: 60_000, unsigned: 600_000 };
+
+/** Makes commits in an index of its own, so that nothing the user has staged is swept in. */
+export class Committer {
+  readonly #checkout: Checkout;
+  readonly #live: Git;
+  readonly #scratch: string;
+  readonly #signs: boolean;
+  #identity: Env = {};
+  /** The last commit made, and files known to be in it, of which git need not be asked whether it ignores them. */
+  #last = { id: "", files: new Set<string>() };
+
+  constructor(checkout: Checkout, live: Git, settings: Settings, scratch: string) {
+    this.#checkout = checkout;
+    this.#live = live;
+    this.#scratch = scratch;
+    this.#signs = /^(true|yes|on|1)$/i.test(new Map(settings.config).get("commit.gpgsign") ?? "");
+  }
+
+  async commit(paths: string[], message: string): Promise<CommitOutcome> {
+    if (paths.length === 0) return { kind: "nothing" };
+    try {
+      assertInside(paths);
+      const why = await obstacle(this.#checkout);
+      if (why) return { kind: "failed", why };
+      const fromRoot = paths.map((path) => this.#checkout.prefix + path);
+      return await this.#attempt(fromRoot, message).catch(async (error) => {
+        if (!NO_IDENTITY.test(messageOf(error))) throw error;
+        await this.#learnIdentity();
+        return this.#attempt(fromRoot, message);
+      });
+    } catch (error) {
+      return { kind: "failed", why: explain(error) };
+    }
+  }
+
+  async #attempt(paths: string[], message: string): Promise<CommitOutcome> {
+    const { git, root } = this.#checkout;
+    const parent = await headOf(this.#checkout);
+    if (parent !== this.#last.id) this.#last.files.clear();
+    const { gone = [], onDisk = [] } = Object.groupBy(paths, (path) => (isFile(root, path) ? "onDisk" : "gone"));
+    const refused = await this.#refused(onDisk.filter((path) => !this.#last.files.has(path)));
+    const present = onDisk.filter((path) => !refused.has(path));
+    const work = mkdtempSync(join(this.#scratch, "commit-"));
+    try {
+      writeFileSync(join(work, "gone"), asRecords(gone));
+      writeFileSync(join(work, "present"), asRecords(present));
+      writeFileSync(join(work, "message"), `${message.replaceAll("\0", "").trim()}\n`);
+      const id = await run(
+        { ...git, env: { ...this.#identity, ...git.env } },
+        ["-c", COMMIT, "sh", work, parent ?? "", this.#signs ? "-S" : ""],
+        { program: "/bin/sh", timeoutMs: this.#signs ? TIMEOUT_MS.signed : TIMEOUT_MS.unsigned },
+      );
+      if (id === "") return { kind: "nothing" };
+      this.#last.id = id;
+      for (const path of gone) this.#last.files.delete(path);
+      for (const path of present) this.#last.files.add(path);
+      return { kind: "committed", id };
+    } finally {
+      rmSync(work, { recursive: true, force: true });
+    }
+  }
+
+  /** The paths that `git add` would not take: untracked ones that are ignored or belong to another repository. */
+  async #refused(paths: string[]): Promise<Set<string>> {
+    if (paths.length === 0) return new Set();
+    const { git, root } = this.#checkout;
+    const input = asRecords(paths.map((path) => `./${path}`));
+    const matches = await records(git, ["check-ignore", "--no-index", "-z", "--stdin"], { input }).catch(orNo);
+    const ignored = (matches ?? []).map((path) => path.slice(2));
+    const submodules = statOf(`${root}/.gitmodules`) !== undefined;
+    const isRepository = (folder: string) => statOf(`${root}/${folder}/.git`) !== undefined;
+    const folders = [...new Set(paths.flatMap(foldersOf))];
+    if (ignored.length === 0 && !submodules && !folders.some(isRepository)) return new Set();
+
+    const tracked = new Set(await records(git, ["ls-files", "-z"]));
+    const ownFolders = new Set([...tracked].flatMap(foldersOf));
+    const isForeign = (folder: string) =>
+      isRepository(folder) ? !ownFolders.has(folder) : tracked.has(folder) && submodules;
+    const foreign = new Set(folders.filter(isForeign));
+    const inForeign = paths.filter((path) => foldersOf(path).some((folder) => foreign.has(folder)));
+    return new Set([...ignored.filter((path) => !tracked.has(path)), ...inForeign]);
+  }
+
+  /** A name and an address run nothing, so ones that the user has set since the start are safe to take. */
+  async #learnIdentity(): Promise<void> {
+    const config = new Map(await readConfig(this.#live));
+    const [name, email] = [config.get("user.name"), config.get("user.email")];
+    this.#identity = {
+      GIT_AUTHOR_NAME: name,
+      GIT_AUTHOR_EMAIL: email,
+      GIT_COMMITTER_NAME: name,
+      GIT_COMMITTER_EMAIL: email,
+    };
+  }
+}
+
+function isFile(root: string, path: string): boolean {
+  const stats = hasRealFolders(root, path) ? statOf(`${root}/${path}`) : undefined;
+  return stats !== undefined && (stats.isFile() || stats.isSymbolicLink());
+}
+
+function explain(error: unknown): string {
+  const text = messageOf(error);
+  const lock = /Unable to create '(.+\.lock)': File exists/.exec(text)?.[1];
+  if (lock) return lockAdvice(lock);
+  if (isDiskFull(error)) return "The disk is full. Free some space.";
+  if (NO_IDENTITY.test(text)) {
+    return "Git does not know who you are. Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.";
+  }
+  if (/failed to sign|signing ?key/i.test(text) || (error instanceof GitError && error.exitCode === null)) {
+    return `Git could not sign or finish the commit (${oneLine(text)}). If your signing key is locked, unlock it.`;
+  }
+  return `Git could not commit: ${oneLine(text)}`;
+}
+
+function oneLine(text: string): string {
+  return text.split("\n").slice(-4).join(" ");
+}
