@@ -4,5 +4,10 @@ import type { Adapter } from "./agent.ts";
 export const ADAPTERS: Record<string, () => Promise<Adapter>> = {
   codex: async () => (await import("./codex/index.ts")).codex,
   claude: async () => (await import("./claude/index.ts")).claude,
+  aider: async () => (await import("./aider/index.ts")).aider,
+  goose: async () => (await import("./goose.ts")).goose,
+  kimi: async () => (await import("./kimi.ts")).kimi,
+  copilot: async () => (await import("./copilot.ts")).copilot,
+  cursor: async () => (await import("./cursor.ts")).cursor,
   builtin: async () => (await import("./builtin/index.ts")).builtin,
 };

@@ -28,8 +28,8 @@ export type Note = { kind: "warning" } | { kind: "failure"; failure: Failure };
 export interface Records {
   /** The entries that are new since the last call. */
   read(): RecordEntry[];
-  /** Whether the records are known to lag behind, so that the end of a prompt has yet to appear in them. */
-  behind?(): boolean;
+  /** How many prompts have ended in what was read, for records that are written late. */
+  promptsEnded?(): number;
   close?(): void;
 }
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { RequestPermissionRequest, SessionNotification } from "@agentclientprotocol/sdk";
+import type { PromptResponse, RequestPermissionRequest, SessionNotification } from "@agentclientprotocol/sdk";
 import { messageOf } from "../../goal/errors.ts";
 import type { Failure } from "../../goal/records.ts";
 import type { TurnOutcome, TurnRequest } from "../agent.ts";
@@ -40,6 +40,7 @@ export class Prompt implements Listener {
   async send({ agent, child }: Connection): Promise<TurnOutcome> {
     const sessionId = this.#session.id;
     const prompt = [{ type: "text" as const, text: this.#turn.prompt }];
+    const endedBefore = this.#session.records?.promptsEnded?.();
     let deadline: NodeJS.Timeout | undefined;
     function cancel() {
       agent.notify("session/cancel", { sessionId }).catch(child.stop);
@@ -47,13 +48,13 @@ export class Prompt implements Listener {
     }
     this.#cancelled.addEventListener("abort", cancel);
     const polling = setInterval(() => this.#readRecords(), POLL_MS);
-    const request = agent.request("session/prompt", { sessionId, prompt });
+    const request: Promise<PromptResponse> = agent.request("session/prompt", { sessionId, prompt });
     const [reply] = await Promise.allSettled([request]);
     this.#cancelled.removeEventListener("abort", cancel);
     clearTimeout(deadline);
     clearInterval(polling);
 
-    await this.#catchUp();
+    await this.#catchUp(endedBefore);
     if (this.#cancelled.aborted) await child.stop();
     this.#readRecords();
     const message = this.#updates.end();
@@ -102,11 +103,12 @@ export class Prompt implements Listener {
     }
   }
 
-  async #catchUp(): Promise<void> {
+  async #catchUp(endedBefore: number | undefined): Promise<void> {
+    if (endedBefore === undefined) return;
     const deadline = performance.now() + GRACE_MS;
     this.#readRecords();
-    while (this.#session.records?.behind?.() && performance.now() < deadline) {
-      await sleep(5);
+    while (this.#session.records?.promptsEnded?.() === endedBefore && performance.now() < deadline) {
+      await sleep(2);
       this.#readRecords();
     }
   }

@@ -14,6 +14,11 @@ export function homeOf(env: Env): string {
   return env.HOME || homedir();
 }
 
+/** Where programs of this system keep what they can download again. */
+export function cacheHome(env: Env): string {
+  return onMac ? join(homeOf(env), "Library/Caches") : (absolute(env.XDG_CACHE_HOME)[0] ?? join(homeOf(env), ".cache"));
+}
+
 export function temporaryFolders(env: Env): string[] {
   // macOS keeps a user's system caches in C, next to the temporary folder T.
   const systemCaches = onMac && /\/T\/?$/.test(env.TMPDIR ?? "") ? join(dirname(env.TMPDIR ?? ""), "C") : undefined;
@@ -26,7 +31,7 @@ export function packageCaches(env: Env): PackageCache[] {
   const setting = (name: string, ...fallback: string[]) => absolute(env[name])[0] ?? join(...fallback);
   const npmSetting = (name: string, fallback: string) => setting(name, setting(name.toUpperCase(), fallback));
   const xdgCache = setting("XDG_CACHE_HOME", home, ".cache");
-  const cache = onMac ? join(home, "Library/Caches") : xdgCache;
+  const cache = cacheHome(env);
   const data = setting("XDG_DATA_HOME", home, onMac ? "Library" : ".local/share");
   const goPath = absolute(env.GOPATH?.split(delimiter)[0])[0] ?? join(home, "go");
   const mavenRepository = /-Dmaven\.repo\.local=(\/\S+)/.exec(`${env.MAVEN_ARGS} ${env.MAVEN_OPTS}`)?.[1];

@@ -1,0 +1,10 @@
+import type { Fixture } from "./fixture.ts";
+
+export default {
+  name: "aider",
+  pip: ["aider-chat==0.86.2"],
+  configure: ({ url }) => ({
+    model: "openai/scripted",
+    env: { OPENAI_API_BASE: `${url}/v1`, OPENAI_API_KEY: "made-up", LITELLM_LOCAL_MODEL_COST_MAP: "True" },
+  }),
+} satisfies Fixture;

@@ -1,0 +1,15 @@
+import type { Fixture } from "./fixture.ts";
+
+export default {
+  name: "copilot",
+  npm: ["@github/copilot@1.0.102"],
+  configure: ({ url }) => ({
+    model: "scripted",
+    env: {
+      COPILOT_PROVIDER_BASE_URL: `${url}/v1`,
+      COPILOT_PROVIDER_API_KEY: "made-up",
+      COPILOT_OFFLINE: "true",
+      COPILOT_AUTO_UPDATE: "false",
+    },
+  }),
+} satisfies Fixture;
