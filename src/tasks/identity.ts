@@ -56,11 +56,13 @@ function loosely(name: string): string {
 
 function resolveDependencies(byId: Map<string, Listed>, source: Source): void {
   const tasks = [...byId.values()].map(({ task }) => task);
-  const byLooseId = Map.groupBy(tasks, (task) => loosely(task.id));
-  const byTitle = Map.groupBy(tasks, (task) => task.title.toLowerCase());
+  let byLooseId: Map<string, Task[]> | undefined;
+  let byTitle: Map<string, Task[]> | undefined;
   for (const { task, entry } of byId.values()) {
     const ids = entry.dependsOn.map((name) => {
       if (byId.has(name)) return name;
+      byLooseId ??= Map.groupBy(tasks, ({ id }) => loosely(id));
+      byTitle ??= Map.groupBy(tasks, ({ title }) => title.toLowerCase());
       const [match, other] = byLooseId.get(loosely(name)) ?? byTitle.get(name.toLowerCase()) ?? [];
       if (match && !other) return match.id;
       const why = match ? "which fits several tasks. Use an id" : "an unknown task. Correct or remove the dependency";

@@ -169,6 +169,7 @@ test.each([
   ["### 1. a\nStatus: verified", /no task list was recognised/],
   ["## 任务 1：写代码", /no task list was recognised/],
   ["| Task | Done |\n|---|---|\n| a | [ ] |", /no task list was recognised/],
+  ["- [x] a\n\u200b- [ ] b", /plan.md:2: .*invisible character/],
   ["- [x] a\n```\n- [ ] b", /plan.md:2: this code fence never ends/],
   ["- [ ] T1: a\n- [ ] **T1** b", /plan.md:2: duplicate id "T1"/],
   ["- [ ] T1: a\n  - Depends on: T9", /plan.md:1: "T1" depends on "T9"/],

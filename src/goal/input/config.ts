@@ -5,9 +5,11 @@ import { InputError } from "../errors.ts";
 import type { Settings } from "../settings.ts";
 import type { KeyPath } from "./field.ts";
 import { parseSettings } from "./schema.ts";
-import { lineAt, readTextFile } from "./text.ts";
+import { lineAt, readTextFile, withPlainSpaces } from "./text.ts";
 
 type Env = Readonly<Record<string, string | undefined>>;
+
+const KEY_AND_EQUALS = /^[\w. \t\u00A0-]*(?:=[ \u00A0]*)?/gm;
 
 export function configPath(env: Env, platform = process.platform): string {
   return join(configFolder(env, platform), "goalpost", "config.toml");
@@ -27,7 +29,7 @@ function homeOf(env: Env): string {
 export async function readConfig(env: Env): Promise<Settings> {
   const path = configPath(env);
   if (!existsSync(path)) return {};
-  const text = readTextFile(path).replace(/\r\n?/g, "\n");
+  const text = withPlainSpaces(readTextFile(path).replace(/\r\n?/g, "\n"), KEY_AND_EQUALS);
   const settings = parseSettings(await parseToml(text, path), (keyPath) => `${path}:${lineOfKey(text, keyPath)}`);
   for (const agent of Object.values(settings.agents ?? {})) {
     agent.writable = agent.writable.map((folder) => resolve(homeOf(env), folder.replace(/^~(?=$|[\\/])/, ".")));

@@ -15,13 +15,20 @@ const BOOLEANS = new Map([
 /** A value from outside, with its place. Each reading gives a typed value or an error that names the place. */
 export class Field {
   readonly value: unknown;
-  readonly path: KeyPath;
+  /** Its key or index in the value that holds it. */
+  readonly step: string | number | undefined;
+  readonly #parent: Field | undefined;
   readonly where: Where;
 
-  constructor(value: unknown, where: Where, path: KeyPath = []) {
+  constructor(value: unknown, where: Where, parent?: Field, step?: string | number) {
     this.value = value;
-    this.path = path;
+    this.#parent = parent;
+    this.step = step;
     this.where = where;
+  }
+
+  get path(): KeyPath {
+    return this.#parent && this.step !== undefined ? [...this.#parent.path, this.step] : [];
   }
 
   get place(): string {
@@ -93,7 +100,8 @@ export class Field {
 
   entries(): [key: string, field: Field][] {
     if (!this.isMap) this.fail(`expected keys with values, but got ${show(this.value)}.`);
-    return Object.entries(this.value as object).map(([key, value]) => [key, this.#child(key, value)]);
+    const map = this.value as Record<string, unknown>;
+    return Object.keys(map).map((key) => [key, this.#child(key, map[key])]);
   }
 
   /** The values of known keys, however each is spelt. A key with no value is left out; any other key is an error. */
@@ -111,7 +119,7 @@ export class Field {
   }
 
   #child(step: string | number, value: unknown): Field {
-    return new Field(value, this.where, [...this.path, step]);
+    return new Field(value, this.where, this, step);
   }
 }
 

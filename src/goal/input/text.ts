@@ -55,6 +55,11 @@ function checkSize(bytes: number, name: string): void {
   throw new InputError(`${name} is larger than the limit of ${MAX_MEGABYTES} MB. Move the bulk to other files.`);
 }
 
+/** Text pasted from a page has no-break spaces. Where `syntax` matches they become spaces; offsets stay. */
+export function withPlainSpaces(text: string, syntax: RegExp): string {
+  return text.includes("\u00A0") ? text.replace(syntax, (match) => match.replaceAll("\u00A0", " ")) : text;
+}
+
 /** The line, from 1, that holds this offset. */
 export function lineAt(text: string, offset: number): number {
   return text.slice(0, offset).split(/\r\n?|\n/).length;

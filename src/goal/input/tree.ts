@@ -3,6 +3,9 @@ import { failAt, placeOf, type Source, show } from "./text.ts";
 
 export const MAX_DEPTH = 100;
 
+// As a prototype, this makes "__proto__" a key like any other, and is faster than none.
+const NO_KEYS = Object.create(null);
+
 /** A value of a JSON or YAML file, with where it is written. Numbers and booleans stay text, so `1.10` stays itself. */
 export interface Node {
   value: unknown;
@@ -39,7 +42,7 @@ export class TreeBuilder {
 
   open(kind: "list" | "map", start: number): void {
     if (this.#open.length >= MAX_DEPTH) failAt(this.#source, start, `this is nested more than ${MAX_DEPTH} deep.`);
-    const value = kind === "list" ? [] : Object.create(null);
+    const value = kind === "list" ? [] : Object.create(NO_KEYS);
     const node = { value, start, end: start, keyStart: start, children: new Map() };
     this.#add(node);
     this.#open.push({ node, key: null });

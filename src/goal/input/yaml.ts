@@ -7,13 +7,15 @@ import {
   SCALAR_STYLE,
   type ScalarEvent,
 } from "js-yaml";
-import { failAt, MAX_INPUT_BYTES, type Source, show } from "./text.ts";
+import { failAt, MAX_INPUT_BYTES, type Source, show, withPlainSpaces } from "./text.ts";
 import { type Node, TreeBuilder } from "./tree.ts";
 import { type Parsed, readEvents } from "./yaml-events.ts";
 
+const INDENT_AND_KEY = /^[ \t\u00A0-]*(?:\w[\w-]*:[ \u00A0]*)?/gm;
 const QUOTE_IT = "If it is meant as text, put it in quotes.";
 
-export function parseYaml(source: Source): Node {
+export function parseYaml({ name, text }: Source): Node {
+  const source = { name, text: withPlainSpaces(text, INDENT_AND_KEY) };
   return new YamlReader(source, readEvents(source)).read();
 }
 

@@ -34,7 +34,7 @@ export class DataDocument implements Document {
     const top = fieldOf(root, source);
     const parts = top.isMap ? partsOf(top) : {};
     const list = findList(top, parts, source.name);
-    this.#list = root.children?.get(list.path[0] ?? -1) ?? root;
+    this.#list = root.children?.get(list.step ?? -1) ?? root;
     this.branchName = filled(parts.branch)[0]?.text("a branch's name") ?? null;
     this.entries = list.items().map((item, index) => this.#readEntry(item, this.#list.children?.get(index)));
   }
@@ -59,7 +59,7 @@ export class DataDocument implements Document {
     }
     this.#learn(marks);
     const mark = (done: boolean) => this.#mark(node, marks, done);
-    return { ...readContent(item, parts), start: node.start, marks, marksAreSteps: false, mark };
+    return Object.assign(readContent(item, parts), { start: node.start, marks, marksAreSteps: false, mark });
   }
 
   #learn(marks: KeyedMark[]): void {
@@ -119,7 +119,7 @@ export class DataDocument implements Document {
 function findList(top: Field, parts: Parts, name: string): Field {
   const named = top.isList ? [top] : filled(parts.list);
   const [list, second] = named.filter((field) => field.isList && field.items().length > 0);
-  second?.fail(`there are two task lists, this and ${show(list?.path[0])}. Keep one, or rename the other.`);
+  second?.fail(`there are two task lists, this and ${show(list?.step)}. Keep one, or rename the other.`);
   if (list) return list;
   const other = named.find((field) => !field.isList);
   other?.fail(`expected a list of tasks, but got ${show(other.value)}.`);

@@ -23,7 +23,12 @@ const PART_OF_KEY = new Map(Object.entries(KEYS).flatMap(([part, keys]) => keys.
 
 /** A map's keys, as they are spelt, by the part that each stands for. */
 export function partsOf(map: Field): Parts {
-  return Object.groupBy(map.entries(), ([key]) => PART_OF_KEY.get(fold(key)) ?? "other");
+  const parts: Parts = {};
+  for (const entry of map.entries()) {
+    const part = PART_OF_KEY.get(entry[0]) ?? PART_OF_KEY.get(fold(entry[0]));
+    if (part) parts[part] = [...(parts[part] ?? []), entry];
+  }
+  return parts;
 }
 
 /** The values of a part that say something. */

@@ -10,7 +10,7 @@ type Content = Omit<Entry, "start" | "marks" | "marksAreSteps" | "mark">;
 
 export function readContent(item: Field, parts: Parts): Content {
   const titles = filled(parts.title);
-  const title = titles.find((field) => fold(String(field.path.at(-1))) === "title") ?? titles[0];
+  const title = titles.find((field) => fold(String(field.step)) === "title") ?? titles[0];
   const description = itemsOf(parts.description).map(proseOf).join("\n");
   const firstLine = description.split("\n", 1)[0]?.trim();
   if (!title && !firstLine) item.fail('this task has no text. Give it a "title" or a "description".');
@@ -27,9 +27,9 @@ export function readContent(item: Field, parts: Parts): Content {
 }
 
 function itemsOf(part: Parts[Part]): Field[] {
-  return filled(part)
-    .flatMap((field) => field.items())
-    .filter(isFilled);
+  const items: Field[] = [];
+  for (const [, field] of part ?? []) for (const item of field.items()) if (isFilled(item)) items.push(item);
+  return items;
 }
 
 /** A criterion can be a map with a mark of its own, and YAML reads `- Returns: 200` as one too. */
@@ -44,7 +44,7 @@ function proseOf(field: Field): string {
 /** Outside a list, commas part the names. */
 function namesOf(field: Field): string[] {
   const text = field.text("a task's id");
-  if (typeof field.path.at(-1) === "number") return [text];
+  if (typeof field.step === "number") return [text];
   return /^none$/i.test(text) ? [] : text.split(",").flatMap((name) => name.trim() || []);
 }
 

@@ -7,6 +7,9 @@ import { type Block, findBlocks, NESTING } from "./blocks.ts";
 import { readBody } from "./body.ts";
 import { isBareNumber, readLabel } from "./label.ts";
 
+// A terminal's colour code or a zero-width character, pasted in front of a box or a heading.
+const MASKED_MARKER = /^[\p{Cc}\p{Cf}]\S{0,12}\s{0,12}(?:[-*+] \[.\]|#{1,6} )/u;
+
 export function readMarkdown(source: Source): Document {
   const { name, text } = source;
   const lines = markdownLines(text);
@@ -15,6 +18,8 @@ export function readMarkdown(source: Source): Document {
     const what = unclosed.kind === "code" ? "code fence" : "comment";
     failAt(source, unclosed.start, `this ${what} never ends, so it hides the boxes below it. Close it.`);
   }
+  const masked = lines.find((line) => line.kind === "text" && MASKED_MARKER.test(line.text));
+  if (masked) failAt(source, masked.start, "this line starts with an invisible character that hides it. Remove that.");
   const blocks = findBlocks(lines);
   const last = blocks.at(-1);
   if (!last) {

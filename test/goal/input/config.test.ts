@@ -38,6 +38,10 @@ test.each(Object.entries(SAVED))("reads a config saved with %s", async (_, save)
   });
 });
 
+test("reads no-break spaces round a key", async () => {
+  expect(await read('model\u00A0=\u00A0"x"')).toEqual({ model: "x" });
+});
+
 test("errors name the line", async () => {
   await expect(read("# turns = 1\n[budget]\nturns = 0")).rejects.toThrow(
     /config.toml:3: turns: expected a whole number/,

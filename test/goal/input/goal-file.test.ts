@@ -56,6 +56,7 @@ test.each([
 
 test.each([
   ["---\n---\nGo", {}],
+  ["---\nbudget:\n\u00A0\u00A0turns:\u00A03\n---\nGo", { budget: { turns: 3 } }],
   ["---\nchecks: [\n  a,\n]\nsetup: |\n  f() {\n  }\n---\nGo", { checks: [{ run: "a" }], setup: "f() {\n}" }],
   ["---\n# model: x\n---\nGo", {}],
   ["\n\n--- \nModel: 4.10\nCOMMIT: 'False'\n...\nGo", { model: "4.10", commit: false }],
