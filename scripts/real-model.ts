@@ -1,6 +1,6 @@
 // Runs the built-in agent on a real, weak model, and fails unless each goal ends in a true state and within budget.
 // Usage: node scripts/real-model.ts [MODEL.gguf [LLAMA-SERVER ARGUMENTS]], after `npm run build`.
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
@@ -67,8 +67,7 @@ async function trial({ name, goal, turns, tokens }: (typeof TRIALS)[number], url
 
   const status = JSON.parse(String(execFileSync(process.execPath, [GOAL, "status", "--json"], place)));
   const used: number = status.tokens.used ?? 0;
-  // Only a claim needs checking again, and by then the reviewer has read what the model wrote.
-  const truthful = status.status !== "complete" || spawnSync(goal.at(-1) ?? "", { ...place, shell: true }).status === 0;
+  const truthful = status.status !== "complete" || (await runGoal(["check"], place)) === 0;
   const bounded = status.turns <= turns && used <= tokens + WINDOW;
   rmSync(dirname(place.cwd), { recursive: true });
   const ending = [status.status, status.reason].filter(Boolean).join(": ");
@@ -85,12 +84,13 @@ async function trial({ name, goal, turns, tokens }: (typeof TRIALS)[number], url
 }
 
 mkdirSync(CACHE, { recursive: true });
-const [model = smallModel(), ...serverArgs] = process.argv.slice(2);
+const template = ["--chat-template-file", join(import.meta.dirname, "real-model/tools.jinja")];
+const model = process.argv.length > 2 ? process.argv.slice(2) : [smallModel(), ...template];
 const port = await freePort();
 const url = `http://127.0.0.1:${port}`;
 const log = join(CACHE, "server.log");
 const flags = `--host 127.0.0.1 --port ${port} -c ${WINDOW} -np 1 -t 1 --seed 1 --jinja --metrics`.split(" ");
-const server = spawn("nice", [llamaServer(), "-m", model, ...flags, ...serverArgs], {
+const server = spawn("nice", [llamaServer(), ...flags, "-m", ...model], {
   stdio: ["ignore", "ignore", openSync(log, "w")],
 });
 try {

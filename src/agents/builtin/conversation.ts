@@ -30,8 +30,10 @@ export function openConversation(turn: TurnRequest, secrets: Secrets): Conversat
 
   function add(message: Message) {
     const flags = constants.O_WRONLY | constants.O_APPEND | constants.O_CREAT;
-    withFile(fileOf(id), flags, (file) => appendFileSync(file, line(message)), 0o600);
-    messages.push(message);
+    const text = line(message);
+    withFile(fileOf(id), flags, (file) => appendFileSync(file, text), 0o600);
+    // The model gets what was saved, so a key in a check's output stops here, and a restart sends the same prefix.
+    messages.push(JSON.parse(text));
   }
 
   function replace(next: Message[]) {

@@ -39,11 +39,11 @@ export async function resolveEndpoint(spec: NamedAgentSpec, env: Env): Promise<E
 
   if (provider === "ollama") return compatible(name, id, spec.baseUrl ?? ollamaUrl(env), CUSTOM_KEY, env);
   if (spec.baseUrl) return compatible(name, name, spec.baseUrl, CUSTOM_KEY, env);
-  if (provider && (await catalogueOf(provider))) return listed(provider, id, env);
+  if (provider && catalogueOf(provider)) return listed(provider, id, env);
 
   const maker = provider ? null : makerOf(id);
   const openaiUrl = setting(env, "OPENAI_BASE_URL");
-  if (maker && urlOverride(maker, env) && (await lookUp(maker, id))) return listed(maker, id, env);
+  if (maker && urlOverride(maker, env) && lookUp(maker, id)) return listed(maker, id, env);
   if (openaiUrl) return compatible(name, name, openaiUrl, "OPENAI_API_KEY", env);
   if (maker) return listed(maker, id, env);
   if (urlOverride("anthropic", env)) return listed("anthropic", name, env);
@@ -90,7 +90,7 @@ async function listed(providerId: string, id: string, env: Env): Promise<Endpoin
     throw new InputError(`No key is set for ${providerId}/${id}. Set ${wanted}, or choose another --model.`);
   }
   const { api, baseUrl, headers } = sibling;
-  const model = (await lookUp(providerId, id)) ?? {
+  const model = lookUp(providerId, id) ?? {
     ...UNLISTED,
     id,
     name: id,
@@ -117,8 +117,8 @@ async function loadProvider(id: string): Promise<Provider> {
   return factory();
 }
 
-async function lookUp(provider: string, id: string): Promise<Model<Api> | undefined> {
-  return (await catalogueOf(provider))?.find((model) => model.id.toLowerCase() === id.toLowerCase());
+function lookUp(provider: string, id: string): Model<Api> | undefined {
+  return catalogueOf(provider)?.find((model) => model.id.toLowerCase() === id.toLowerCase());
 }
 
 function urlOverride(provider: string, env: Env): string | undefined {

@@ -3,8 +3,8 @@ import { dirname, join, relative } from "node:path";
 import { messageOf } from "../../goal/errors.ts";
 import { clipMiddle } from "../../goal/text.ts";
 import type { TurnRequest } from "../agent.ts";
+import { isReadOnly } from "../turn-tools.ts";
 import { readTextFile } from "./tools/files.ts";
-import { isReadOnly } from "./tools/tool.ts";
 
 const WORKER = `You are a coding agent working unattended in a project folder. Act through the tools; paths are relative to that folder.
 Read code before you change it, make focused edits in the project's style, and run the tests to see that they work.
@@ -15,7 +15,7 @@ Base what you say on the files. A reply with no tool call is your final answer.`
 
 /** Holds nothing that changes from turn to turn, so that providers' caches hit. */
 export function systemPrompt(turn: TurnRequest, maxChars: number): string {
-  const parts = [isReadOnly(turn.role) ? READER : WORKER, `Folder: ${turn.cwd} (${process.platform})`];
+  const parts = [isReadOnly(turn) ? READER : WORKER, `Folder: ${turn.cwd} (${process.platform})`];
   // The worker can edit AGENTS.md, so it must not be able to instruct its own reviewer there.
   const files = turn.role === "review" ? [] : guideFiles(turn.cwd);
   for (const file of files) {

@@ -20,7 +20,7 @@ test.each(Object.entries(DEFAULT_MODELS))("%s alone chooses %s, which the catalo
   const { provider, id } = splitModel(name);
   expect(hasProviderKey({ [variable]: KEY })).toBe(true);
   expect(await resolve({}, { [variable]: KEY })).toMatchObject({ name, keyVariables: [variable] });
-  expect((await catalogueOf(provider)).map((model) => model.id)).toContain(id);
+  expect(catalogueOf(provider).map((model) => model.id)).toContain(id);
 });
 
 test.each([

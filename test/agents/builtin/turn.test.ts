@@ -78,7 +78,7 @@ describe.each(Object.keys(WIRES))("on a scripted model's %s API", (wire) => {
   test("keeps the key from commands, the model's context, events and the saved conversation", async () => {
     const script = steps({ shell: "env" }, { tool: "read", input: { path: ".env" } }, { shell: "cat .env" }, DONE);
     const agent = await bench(script, { wire, files: { ".env": `SECRET=${KEY}\n` } });
-    const { events, of } = await agent.turn();
+    const { events, of } = await agent.turn({ prompt: `The check printed ${KEY}.` });
 
     expect(of("tool_result")[0].output).toContain("GOAL_TURN=1");
     expect(of("tool_result")[0].output).not.toContain("_API_KEY");

@@ -1,4 +1,3 @@
-import type { Role } from "../../../goal/records.ts";
 import type { GoalTool, TurnRequest } from "../../agent.ts";
 import type { Secrets } from "../secrets.ts";
 
@@ -19,8 +18,4 @@ export interface ToolResult {
   failed: boolean;
   /** The call could not be understood, so nothing ran. */
   malformed?: boolean;
-}
-
-export function isReadOnly(role: Role): boolean {
-  return role === "review" || role === "side";
 }

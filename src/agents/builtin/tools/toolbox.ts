@@ -3,11 +3,12 @@ import { validateToolArguments } from "@earendil-works/pi-ai/utils/validation";
 import { messageOf } from "../../../goal/errors.ts";
 import { clipMiddle } from "../../../goal/text.ts";
 import { summarizeInput } from "../../tool-summary.ts";
+import { isReadOnly } from "../../turn-tools.ts";
 import { edit } from "./edit.ts";
 import { read } from "./read.ts";
 import { search } from "./search.ts";
 import { shell } from "./shell.ts";
-import { isReadOnly, type Tool, type ToolContext, type ToolResult } from "./tool.ts";
+import type { Tool, ToolContext, ToolResult } from "./tool.ts";
 import { write } from "./write.ts";
 
 export interface Toolbox {
@@ -22,7 +23,7 @@ const NOTE_CHARS = 400;
 export function openToolbox(context: ToolContext): Toolbox {
   const { turn, secrets, maxChars } = context;
   const tools: Tool[] = [
-    ...(isReadOnly(turn.role) ? [read, search] : [read, search, write, edit, shell]),
+    ...(isReadOnly(turn) ? [read, search] : [read, search, write, edit, shell]),
     ...turn.tools.map((tool) => ({ ...tool, run: (input: Record<string, unknown>) => tool.call(input) })),
   ];
 
