@@ -102,7 +102,7 @@ function unstored(file: TaskFile, marks: ReadonlyMap<string, boolean>): Task[] {
   return [...file.byId.values()].map(({ task }) => task).filter(({ id }) => !marks.has(id));
 }
 
-/** The tasks that the agent added. One that stands where a dropped task stood is that task, reworded. */
+/** The tasks that the agent added. One with an old title is renumbered; one in a dropped task's place, reworded. */
 function newTasks(given: readonly Task[], now: TaskFile): Listed[] {
   const gapsAfter = new Map<string | null, number>();
   let above: string | null = null;
@@ -111,9 +111,10 @@ function newTasks(given: readonly Task[], now: TaskFile): Listed[] {
     else gapsAfter.set(above, (gapsAfter.get(above) ?? 0) + 1);
   }
   const known = new Set(given.map(({ id }) => id));
+  const titles = new Set(given.map(({ title }) => title));
   let gaps = gapsAfter.get(null) ?? 0;
   return [...now.byId.values()].filter(({ task, entry }) => {
-    if (!known.has(task.id)) return entry.id !== null || gaps-- <= 0;
+    if (!known.has(task.id)) return !titles.has(task.title) && (entry.id !== null || gaps-- <= 0);
     gaps = gapsAfter.get(task.id) ?? 0;
     return false;
   });

@@ -69,6 +69,11 @@ test("a dropped task comes back, and its rewording is no new task", () => {
   expect(result.problem).toMatch(/"Hard"\) was dropped/);
 });
 
+test("a renumbered task is no new task", () => {
+  const before = lines("- [ ] T1: a", "- [ ] T2: b");
+  expect(turn("plan.md", before, before.replace("T2", "T3"))).toMatchObject({ bytes: before, added: [] });
+});
+
 test("notes, new criteria, ticked steps and a new order are kept", () => {
   const before = lines("- [ ] a", "  - [ ] one", "  Status: open", "- [/] b");
   const after = lines(
