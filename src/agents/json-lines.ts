@@ -9,6 +9,8 @@ export interface JsonCommand extends Pick<Command, "env" | "input" | "keepInputO
   run: readonly [string, ...string[]];
   /** Gets each line of standard output that is a JSON object. */
   onLine(line: object): void;
+  /** Gets the other lines. */
+  onText?(line: string): void;
 }
 
 export interface Ending {
@@ -27,11 +29,12 @@ export interface JsonProgram {
 }
 
 /** Starts an agent's program in the turn's folder and sandbox. Only `command.signal` stops it. */
-export function startJsonLines(turn: TurnRequest, { onLine, ...command }: JsonCommand): JsonProgram {
+export function startJsonLines(turn: TurnRequest, { onLine, onText, ...command }: JsonCommand): JsonProgram {
   const stderr = boundedOutput(0, STDERR_TAIL_BYTES);
   const lines = lineReader((line) => {
     const value = parseObject(line);
     if (value) onLine(value);
+    else onText?.(line);
   });
   const child = turn.scope.start({
     ...command,

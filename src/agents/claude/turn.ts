@@ -112,7 +112,7 @@ export class ClaudeTurn {
         break;
       }
       case "result":
-        this.#result = message;
+        this.#result = joined(this.#result, message);
         this.#meter.requestEnded();
         if (message.modelUsage) this.#meter.reconcile(message.modelUsage, this.#subagentRan);
         this.#program.child.closeInput();
@@ -143,6 +143,11 @@ export class ClaudeTurn {
     if (totals) this.#meter.reconcile(totals, true);
     return { continue: !signal.aborted };
   }
+}
+
+/** A steering message that comes during the last reply gets a result of its own, which must not hide the first. */
+function joined(first: Result | null, next: Result): Result {
+  return !first || first.is_error || next.is_error ? next : { ...next, result: `${first.result}\n\n${next.result}` };
 }
 
 function eventOf(block: Block): AgentEvent {

@@ -25,13 +25,25 @@ export function failureOf(error: TurnError, resetsAt?: number): Failure {
   return failure.kind === "usage_limit" && resetsAt ? { ...failure, retryAt: resetsAt } : withLoginFix(failure, LOGIN);
 }
 
-function classify({ codexErrorInfo: info, ...error }: TurnError): Failure {
+/**
+ * Codex's few retries are mostly left to it, since the last one falls back from WebSockets to HTTP. But none mends
+ * a bad key or an empty account, and on a 429 it sleeps for as long as the provider says, without telling how long.
+ */
+export function isWorthRetrying(error: TurnError): boolean {
+  return ![401, 402, 429].includes(statusOf(error) ?? 0);
+}
+
+function statusOf({ codexErrorInfo: info }: TurnError): number | null {
+  return typeof info === "string" ? null : (Object.values(info ?? {})[0]?.httpStatusCode ?? null);
+}
+
+function classify(error: TurnError): Failure {
+  const info = error.codexErrorInfo;
   const message = error.additionalDetails || error.message;
   const read = classifyText(message);
   if (typeof info === "string") return { ...read, kind: KINDS[info] ?? read.kind };
-
-  // The errors that carry a status are all failed connections.
-  const [connection] = Object.values(info ?? {});
-  if (connection?.httpStatusCode) return classifyHttp({ status: connection.httpStatusCode, message });
-  return connection && read.kind === "other" ? { ...read, kind: "transient" } : read;
+  const status = statusOf(error);
+  if (status) return classifyHttp({ status, message });
+  // The errors that could carry a status are all failed connections.
+  return info && read.kind === "other" ? { ...read, kind: "transient" } : read;
 }

@@ -6,10 +6,10 @@ import { outcomeOfEnding } from "../json-lines.ts";
 import { ProgramEnded } from "../replies.ts";
 import type { ToolServer } from "../tool-server.ts";
 import { type AppServer, startAppServer } from "./app-server.ts";
-import { failureOf } from "./failure.ts";
+import { failureOf, isWorthRetrying } from "./failure.ts";
 import { eventOfItem } from "./items.ts";
 import { ThreadMeter } from "./meter.ts";
-import { type Notice, ThreadReply, TurnReply } from "./protocol.ts";
+import { type Notice, ThreadReply, type TurnError, TurnReply } from "./protocol.ts";
 import { openThread } from "./thread.ts";
 
 const POLL_MS = 100;
@@ -26,7 +26,8 @@ export class CodexTurn {
   readonly #open: () => ReturnType<typeof openThread>;
   #main: string | null = null;
   #subscription = false;
-  #message = "";
+  /** What the main thread has said since its last tool call. A steering message can make it go on after its end. */
+  #said: string[] = [];
   #resetsAt: number | undefined;
   #outcome: TurnOutcome | null = null;
   #deadline: NodeJS.Timeout | undefined;
@@ -80,14 +81,16 @@ export class CodexTurn {
         this.#running.delete(threadId);
         if (this.#outcome) this.#leaveOnceIdle();
         else if (threadId !== this.#main) break;
-        else if (ended.status === "completed") this.#end({ kind: "finished", message: this.#message });
+        else if (ended.status === "completed") this.#end({ kind: "finished", message: this.#said.join("\n\n") });
         else this.#fail(failureOf(ended.error ?? { message: `Codex's turn was ${ended.status}.` }, this.#resetsAt));
         break;
       }
       case "item/started":
       case "item/completed": {
         const event = eventOfItem(notice.params.item, notice.method === "item/completed");
-        if (event.type === "text" && notice.params.threadId === this.#main) this.#message = event.text;
+        const isMain = notice.params.threadId === this.#main;
+        if (isMain && event.type === "text") this.#said.push(event.text);
+        if (isMain && event.type === "tool") this.#said = [];
         turn.emit(event);
         break;
       }
@@ -100,7 +103,7 @@ export class CodexTurn {
         break;
       }
       case "error":
-        if (notice.params.willRetry) this.#retrying(failureOf(notice.params.error, this.#resetsAt));
+        if (notice.params.willRetry) this.#retrying(notice.params.error);
         break;
       case "warning":
         turn.emit({ type: "warning", text: notice.params.message });
@@ -120,11 +123,10 @@ export class CodexTurn {
     }
   }
 
-  /** Codex's few retries are left to it where they can help: the last one falls back from WebSockets to HTTP. */
-  #retrying(failure: Failure): void {
-    const isHopeless = failure.kind === "usage_limit" || (failure.kind === "auth" && /\b401\b/.test(failure.message));
-    if (isHopeless) this.#fail(failure);
-    else this.#turn.emit({ type: "warning", text: `Retrying after: ${failure.message}` });
+  #retrying(error: TurnError): void {
+    const failure = failureOf(error, this.#resetsAt);
+    if (isWorthRetrying(error)) this.#turn.emit({ type: "warning", text: `Retrying after: ${failure.message}` });
+    else this.#fail(failure);
   }
 
   #meterOf(threadId: string): ThreadMeter {

@@ -1,4 +1,4 @@
-import claude from "../programs/claude.ts";
+import { subscriber } from "../programs/claude.ts";
 import { conformance } from "./suite.ts";
 
-conformance(claude);
+conformance(subscriber);

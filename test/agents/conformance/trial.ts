@@ -6,6 +6,8 @@ import { type ModelRequest, type Reply, type Script, startModel } from "../../su
 import { writeFiles } from "../../support/scratch.ts";
 import { binDir, type Fixture } from "../programs/fixture.ts";
 
+export { delegates, inOrder, remembers } from "./scripts.ts";
+
 export interface Options {
   /** For an agent that is not in the table of adapters. */
   can?: Abilities;
@@ -26,36 +28,14 @@ export interface Subject extends Options {
   can: Abilities;
 }
 
-/** A reply, or a function that gives one. */
-export type Step = Reply | Script;
-
 export const OBJECTIVE = "Make answer.txt say fixed.";
 export const CLAIM = "All done.\n\n<promise>COMPLETE</promise>";
 const CHECK = 'grep -qx fixed answer.txt || { echo "Error: answer.txt still says $(cat answer.txt)"; exit 1; }';
-
-/** Gives each request the next step, and the last one from then on. */
-export function inOrder(...steps: (Step | Step[])[]): Script {
-  const queue = steps.flat();
-  return (request) => {
-    const step = queue.length > 1 ? queue.shift() : queue[0];
-    return typeof step === "function" ? step(request) : step;
-  };
-}
 
 /** The replies of a turn that writes a file and ends on a message. */
 export function writes({ edit }: Subject, content: string, message: string, path = "answer.txt"): Reply[] {
   if (edit) return [{ text: `${edit(path, `${content}\n`)}\n\n${message}` }];
   return [{ shell: `echo ${content} > ${path}` }, { text: message }];
-}
-
-/** The steps that start a subagent and wait for it. */
-export function delegates({ subagent, awaitSubagent }: Fixture, errand: string): Step[] {
-  return [(request) => subagent(errand, request), awaitSubagent].filter(Boolean);
-}
-
-/** Whether the conversation holds this as the model's own words, which a brief for a fresh context does not. */
-export function remembers({ messages }: ModelRequest, said: string): boolean {
-  return messages.some(({ role, text }) => role === "assistant" && text.includes(said));
 }
 
 export function isReview({ text }: ModelRequest): boolean {

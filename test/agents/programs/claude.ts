@@ -1,6 +1,6 @@
 import type { Fixture } from "./fixture.ts";
 
-export default {
+const claude = {
   name: "claude",
   npm: ["@anthropic-ai/claude-code@2.1.358"],
   configure: ({ url }) => ({
@@ -16,4 +16,15 @@ export default {
     tool: "Agent",
     input: { description: "Look around", prompt, subagent_type: "general-purpose" },
   }),
+} satisfies Fixture;
+
+export default claude;
+
+/** Claude Code tells when a spent quota comes back only to a subscriber. */
+export const subscriber = {
+  ...claude,
+  configure(place) {
+    const { ANTHROPIC_API_KEY: token, ...env } = claude.configure(place).env;
+    return { env: { ...env, CLAUDE_CODE_OAUTH_TOKEN: token } };
+  },
 } satisfies Fixture;

@@ -37,5 +37,5 @@ export function binDir(fixture: Fixture): string {
 
 export async function listFixtures(): Promise<Fixture[]> {
   const files = readdirSync(import.meta.dirname).filter((file) => !["fixture.ts", "install.ts"].includes(file));
-  return Promise.all(files.map(async (file) => (await import(`./${file}`)).default));
+  return Promise.all(files.map(async (file) => (await import(/* @vite-ignore */ `./${file}`)).default));
 }
