@@ -33,7 +33,9 @@ export function readEvents(source: Source): Parsed {
     const offset = origin(Math.min(events.offset, text.trimEnd().length));
     if (offset > furthest.offset) furthest = { offset, reason: events.reason };
   }
-  const fix = 'Check the indentation, and put text that holds ": " or starts with a symbol in quotes.';
+  const fix = source.text.includes("\u00A0")
+    ? "The file has no-break spaces, as pasted text does. Replace them with plain ones."
+    : 'Check the indentation, and put text that holds ": " or starts with a symbol in quotes.';
   return failAt(source, furthest.offset, `this is not valid YAML (${furthest.reason}). ${fix}`);
 }
 

@@ -75,6 +75,7 @@ test.each([
   ["---\nchecks: [a]\nGo", /GOAL.md:1: the front matter never ends/],
   ["---\nchecks: [a\n---\nGo", /GOAL.md:2: this is not valid YAML/],
   ["---\nchecks:\n  - ! git grep -q axios\n---\nGo", /GOAL.md:3: .*"!".*quotes/],
+  ["---\nagent: [a]\u00A0# why\n---\nGo", /GOAL.md:2: .*no-break spaces/],
   ["---\nprotect: *.ts\n---\nGo", /GOAL.md:2: .*alias.*quotes/],
   ["---\nchecks: a\nchecks: b\n---\nGo", /GOAL.md:3: the key "checks" is given twice/],
   ["---\nchecks:npm test\n---\nGo", /GOAL.md:2: expected keys with values/],
