@@ -4,6 +4,10 @@ import type { Adapter } from "./agent.ts";
 export const ADAPTERS: Record<string, () => Promise<Adapter>> = {
   codex: async () => (await import("./codex/index.ts")).codex,
   claude: async () => (await import("./claude/index.ts")).claude,
+  opencode: async () => (await import("./opencode/index.ts")).opencode,
+  pi: async () => (await import("./pi/index.ts")).pi,
+  gemini: async () => (await import("./gemini/index.ts")).gemini,
+  qwen: async () => (await import("./qwen/index.ts")).qwen,
   aider: async () => (await import("./aider/index.ts")).aider,
   goose: async () => (await import("./goose.ts")).goose,
   kimi: async () => (await import("./kimi.ts")).kimi,

@@ -1,0 +1,51 @@
+import type { HttpFailure } from "../failures.ts";
+
+/** What the plugin prints besides OpenCode's own events. */
+export type Note =
+  | { type: "goalpost.ready" }
+  | { type: "goalpost.request"; subscription: boolean }
+  | { type: "goalpost.refusal"; refusal: HttpFailure };
+
+/**
+ * Runs inside OpenCode. It prints the server's events, and before each model request asks for leave in the same
+ * stream, so that no request starts until Goalpost has counted those before it. The answer on standard input is the
+ * turn's variables, or null once the turn is over.
+ */
+export const PLUGIN = `
+import { createInterface } from "node:readline";
+
+const print = (value) => process.stdout.write(JSON.stringify(value) + "\\n");
+const answers = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+const WANTED = /^(session\\.(status|error)|message\\.(updated|part\\.(updated|delta))|permission\\.asked)$/;
+let variables = {};
+
+// The event that announces a retry leaves out the provider's status and headers.
+const plainFetch = globalThis.fetch;
+globalThis.fetch = Object.assign(async (input, options) => {
+  const response = await plainFetch(input, options);
+  if (response.status >= 400 && options?.method === "POST") {
+    const message = await response.clone().text().catch(() => "");
+    const headers = Object.fromEntries([...response.headers].filter(([name]) => name.startsWith("retry-after")));
+    print({ type: "goalpost.refusal", refusal: { status: response.status, headers, message } });
+  }
+  return response;
+}, plainFetch);
+
+export const Goalpost = async () => {
+  print({ type: "goalpost.ready" });
+  return {
+    async event({ event }) {
+      if (WANTED.test(event.type)) print(event);
+    },
+    async "chat.params"({ provider }) {
+      print({ type: "goalpost.request", subscription: provider.options?.apiKey === "opencode-oauth-dummy-key" });
+      const answer = JSON.parse((await answers.next()).value ?? "null");
+      if (!answer) throw new Error("Goalpost ended the turn.");
+      variables = answer;
+    },
+    async "shell.env"(_, output) {
+      Object.assign(output.env, variables, { OPENCODE_SERVER_PASSWORD: "" });
+    },
+  };
+};
+`;
