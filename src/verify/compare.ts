@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { CheckResult, TestCounts } from "../goal/records.ts";
-import { DID_NOT_LOAD, RAN_NO_TESTS } from "./results/tally.ts";
+import { RAN_NO_TESTS } from "./results/tally.ts";
 
 /** Checks that passed and now fail, or that still fail and have a test broken that was not. */
 export function newlyFailing(before: CheckResult[], now: CheckResult[]): string[] {
@@ -49,11 +49,9 @@ function lossOf(was: CheckResult, is: CheckResult): string | null {
     return is.passed && was.tests?.failing.length ? "now passes without reporting any test results" : null;
   }
   if (ran(is.tests) < atStart) return `ran ${tests(atStart)} at the start, and now runs ${ran(is.tests)}`;
-  if (was.passed || !is.passed) return null;
-  if (ran(is.tests) === 0) return "failed at the start, and now passes without running any test";
-  const silenced = is.tests.failing.find((name) =>
-    was.tests?.failing.includes(name.replace(RAN_NO_TESTS, DID_NOT_LOAD)),
-  );
+  if (!is.passed) return null;
+  if (!was.passed && ran(is.tests) === 0) return "failed at the start, and now passes without running any test";
+  const silenced = is.tests.failing.find((name) => name.endsWith(RAN_NO_TESTS) && !was.tests?.failing.includes(name));
   return silenced ? `now passes although ${silenced.replace(RAN_NO_TESTS, "")} ends before its tests run` : null;
 }
 

@@ -13,8 +13,9 @@ export function recordFileEntry(tally: Tally, name: string, outcome: Outcome, cw
   if (!namedLikeATestFile && !source?.includes("node:test")) return false;
   const path = isAbsolute(name) ? relative(cwd, name) : name;
   const declaresTests = source === null || /node:test|(?<![.\w])(test|it|describe|suite)\(/.test(source);
-  if (declaresTests) tally.name(path, outcome === "failed" ? DID_NOT_LOAD : RAN_NO_TESTS);
-  else if (outcome === "failed") tally.name(path);
+  if (outcome === "failed") tally.name(path, declaresTests ? DID_NOT_LOAD : "");
+  // A helper in the test folder is run too, and rightly has no tests.
+  else if (/^(await |for .*)?(test|it|describe|suite)\(/m.test(source ?? "")) tally.name(path, RAN_NO_TESTS);
   tally.count(!declaresTests && /assert|throw|exit/.test(source) ? { [outcome]: 1 } : {});
   return true;
 }
