@@ -79,7 +79,13 @@ export const Message = z.discriminatedUnion("type", [
   }),
 ]);
 
-export const Initialized = z.object({ account: z.object({ subscriptionType: z.string().nullish() }).optional() });
+/** The reply to `initialize` for someone who pays by subscription. */
+export const Subscriber = z.object({
+  account: z.union([
+    z.object({ subscriptionType: z.string() }),
+    z.object({ tokenSource: z.literal("CLAUDE_CODE_OAUTH_TOKEN") }),
+  ]),
+});
 export const SessionUsage = z.object({ session: z.object({ model_usage: ModelTotals }) });
 
 export type Usage = z.infer<typeof Usage>;

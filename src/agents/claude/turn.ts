@@ -6,7 +6,7 @@ import type { ToolServer } from "../tool-server.ts";
 import { summarizeInput } from "../tool-summary.ts";
 import { isReadOnly } from "../turn-tools.ts";
 import { claudeCommand } from "./command.ts";
-import { type Block, type ControlRequest, Initialized, Message, type Result, SessionUsage } from "./messages.ts";
+import { type Block, type ControlRequest, Message, type Result, SessionUsage, Subscriber } from "./messages.ts";
 import { Meter } from "./meter.ts";
 import { type Omens, outcomeOf } from "./outcome.ts";
 
@@ -54,7 +54,7 @@ export class ClaudeTurn {
       this.#ask({ subtype: "initialize", hooks: GATES }),
       this.#turn.conversation ? this.#totals() : {},
     ]);
-    this.#meter.subscription = Boolean(Initialized.safeParse(initialized).data?.account?.subscriptionType);
+    this.#meter.subscription = Subscriber.safeParse(initialized).success;
     this.#meter.baseline = baseline;
     if (this.#turn.signal.aborted) return this.#program.child.closeInput();
     if (initialized && !baseline) {

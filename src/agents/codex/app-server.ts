@@ -11,11 +11,15 @@ export type AppServer = ReturnType<typeof startAppServer>;
 
 /** Starts `codex app-server`. `onNotice` gets undefined for a notification that Goalpost has no use for. */
 export function startAppServer(spec: NamedAgentSpec, turn: TurnRequest, onNotice: (notice?: Notice) => void) {
+  // Keeps the login with a key from the environment in memory, where it cannot replace the user's own.
+  const login = turn.scope.env.CODEX_API_KEY ? ["-c", 'cli_auth_credentials_store="ephemeral"'] : [];
+  let listening = true;
   const program = startJsonLines(turn, {
-    run: ["codex", "app-server", ...spec.args],
+    run: ["codex", "app-server", ...spec.args, ...login],
     env: withoutProxy(turn.scope.env),
     keepInputOpen: true,
     onLine(line) {
+      if (!listening) return;
       const { id, method, result, error } = Envelope.safeParse(line).data ?? {};
       if (id === undefined) onNotice(Notice.safeParse(line).data);
       else if (method === undefined) replies.settle(String(id), result, error?.message);
@@ -25,6 +29,9 @@ export function startAppServer(spec: NamedAgentSpec, turn: TurnRequest, onNotice
   const replies = awaitedReplies(program.ended);
   return {
     ...program,
+    stopListening() {
+      listening = false;
+    },
     ask: (method: string, params: object) => replies.ask((id) => program.send({ id, method, params })),
   };
 }

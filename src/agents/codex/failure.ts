@@ -1,8 +1,8 @@
 import type { Failure } from "../../goal/records.ts";
 import { classifyHttp, classifyText, withLoginFix } from "../failures.ts";
-import type { TurnError } from "./protocol.ts";
+import type { RateLimits, TurnError } from "./protocol.ts";
 
-const LOGIN = "Log in with `codex login`.";
+const LOGIN = "Log in with `codex login`, or set CODEX_API_KEY.";
 
 /** By Codex's own names for its errors. */
 const KINDS: Record<string, Failure["kind"]> = {
@@ -23,6 +23,12 @@ const KINDS: Record<string, Failure["kind"]> = {
 export function failureOf(error: TurnError, resetsAt?: number): Failure {
   const failure = classify(error);
   return failure.kind === "usage_limit" && resetsAt ? { ...failure, retryAt: resetsAt } : withLoginFix(failure, LOGIN);
+}
+
+/** When the last of the spent windows reopens, in epoch milliseconds. */
+export function resetOf({ primary, secondary }: RateLimits): number | undefined {
+  const spent = [primary, secondary].filter((window) => window && window.usedPercent >= 100);
+  return Math.max(0, ...spent.map((window) => (window?.resetsAt ?? 0) * 1000)) || undefined;
 }
 
 /**

@@ -48,6 +48,7 @@ const Item = z.discriminatedUnion("type", [
 ]);
 
 const Window = z.object({ usedPercent: z.number(), resetsAt: z.number().nullish() }).nullish();
+const RateLimits = z.object({ primary: Window, secondary: Window });
 
 function notice<const Method extends string[], Shape extends z.ZodRawShape>(methods: Method, params: Shape) {
   return z.object({ method: z.literal(methods), params: z.object(params) });
@@ -60,7 +61,7 @@ export const Notice = z.discriminatedUnion("method", [
   notice(["turn/completed"], { threadId, turn: z.object({ status: z.string(), error: TurnError.nullish() }) }),
   notice(["item/started", "item/completed"], { threadId, item: Item }),
   notice(["thread/tokenUsage/updated"], { threadId, tokenUsage: z.object({ total: Counts, last: Counts }) }),
-  notice(["account/rateLimits/updated"], { rateLimits: z.object({ primary: Window, secondary: Window }) }),
+  notice(["account/rateLimits/updated"], { rateLimits: RateLimits }),
   notice(["error"], { threadId, error: TurnError, willRetry: z.boolean() }),
   notice(["warning"], { message: z.string() }),
 ]);
@@ -77,7 +78,12 @@ export const ThreadReply = z.object({
   model: z.string().optional(),
 });
 export const TurnReply = z.object({ turn: z.object({ id: z.string() }) });
-export const ConfigReply = z.object({ config: z.object({ mcp_servers: z.record(z.string(), z.unknown()).nullish() }) });
+export const ConfigReply = z.object({
+  config: z.object({
+    mcp_servers: z.record(z.string(), z.unknown()).nullish(),
+    cli_auth_credentials_store: z.string().nullish(),
+  }),
+});
 export const AccountReply = z.object({
   account: z.object({ type: z.string() }).nullish(),
   requiresOpenaiAuth: z.boolean(),
@@ -85,6 +91,7 @@ export const AccountReply = z.object({
 
 export type Counts = z.infer<typeof Counts>;
 export type TurnError = z.infer<typeof TurnError>;
+export type RateLimits = z.infer<typeof RateLimits>;
 export type Item = z.infer<typeof Item>;
 export type Notice = z.infer<typeof Notice>;
 export type ThreadReply = z.infer<typeof ThreadReply>;

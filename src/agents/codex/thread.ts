@@ -23,10 +23,13 @@ const READ_ONLY = { "features.hooks": false, "features.plugins": false, "feature
 export async function openThread(server: AppServer, spec: NamedAgentSpec, turn: TurnRequest, tools: ToolServer | null) {
   await server.ask("initialize", { clientInfo: { name: "goalpost", version: "1" } });
   server.send({ method: "initialized" });
-  const [{ config }, { account, requiresOpenaiAuth }] = await Promise.all([
-    server.ask("config/read", { cwd: turn.cwd }).then(ConfigReply.parse),
-    server.ask("account/read", {}).then(AccountReply.parse),
-  ]);
+  const { config } = ConfigReply.parse(await server.ask("config/read", { cwd: turn.cwd }));
+  // `codex exec` reads this variable, but the server does not.
+  const apiKey = turn.scope.env.CODEX_API_KEY;
+  if (apiKey && config.cli_auth_credentials_store === "ephemeral") {
+    await server.ask("account/login/start", { type: "apiKey", apiKey });
+  }
+  const { account, requiresOpenaiAuth } = AccountReply.parse(await server.ask("account/read", {}));
   if (requiresOpenaiAuth && !account) throw new Error("Codex is not logged in.");
 
   const { conversation } = turn;

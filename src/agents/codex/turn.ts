@@ -1,14 +1,14 @@
 import { messageOf } from "../../goal/errors.ts";
 import type { Failure } from "../../goal/records.ts";
 import type { NamedAgentSpec } from "../../goal/spec.ts";
-import type { TurnOutcome, TurnRequest } from "../agent.ts";
+import type { AgentEvent, TurnOutcome, TurnRequest } from "../agent.ts";
 import { outcomeOfEnding } from "../json-lines.ts";
 import { ProgramEnded } from "../replies.ts";
 import type { ToolServer } from "../tool-server.ts";
 import { type AppServer, startAppServer } from "./app-server.ts";
-import { failureOf, isWorthRetrying } from "./failure.ts";
+import { failureOf, isWorthRetrying, resetOf } from "./failure.ts";
 import { eventOfItem } from "./items.ts";
-import { ThreadMeter } from "./meter.ts";
+import { Meters } from "./meter.ts";
 import { type Notice, ThreadReply, type TurnError, TurnReply } from "./protocol.ts";
 import { openThread } from "./thread.ts";
 
@@ -20,12 +20,13 @@ const LEAVING_GRACE_MS = 700;
 export class CodexTurn {
   readonly #turn: TurnRequest;
   readonly #server: AppServer;
-  readonly #meters = new Map<string, ThreadMeter>();
+  readonly #meters: Meters;
   /** The running turn of each thread that has one. */
   readonly #running = new Map<string, string>();
   readonly #open: () => ReturnType<typeof openThread>;
+  readonly #leftRunning = Promise.withResolvers<TurnOutcome>();
+  readonly #unfinishedTools = new Set<string>();
   #main: string | null = null;
-  #subscription = false;
   /** What the main thread has said since its last tool call. A steering message can make it go on after its end. */
   #said: string[] = [];
   #resetsAt: number | undefined;
@@ -34,6 +35,7 @@ export class CodexTurn {
 
   constructor(spec: NamedAgentSpec, turn: TurnRequest, tools: ToolServer | null) {
     this.#turn = turn;
+    this.#meters = new Meters((event) => turn.emit(event));
     this.#server = startAppServer(spec, turn, (notice) => this.#read(notice));
     this.#open = () => openThread(this.#server, spec, turn, tools);
   }
@@ -42,16 +44,18 @@ export class CodexTurn {
     const { signal } = this.#turn;
     const stop = () => this.#end({ kind: "stopped" });
     signal.addEventListener("abort", stop);
-    const polling = setInterval(() => this.#poll(), POLL_MS);
+    const polling = setInterval(() => this.#meters.poll(), POLL_MS);
     await this.#begin().catch((error) => {
       if (!(error instanceof ProgramEnded)) this.#fail(failureOf({ message: messageOf(error) }));
     });
-    const ending = await this.#server.ended;
-    this.#poll();
+    const ended = this.#server.ended.then((ending) => this.#outcome ?? outcomeOfEnding(this.#turn, ending, install));
+    const outcome = await Promise.race([ended, this.#leftRunning.promise]);
+    this.#meters.poll();
+    this.#server.stopListening();
     clearInterval(polling);
     clearTimeout(this.#deadline);
     signal.removeEventListener("abort", stop);
-    return this.#outcome ?? outcomeOfEnding(this.#turn, ending, install);
+    return outcome;
   }
 
   async #begin(): Promise<void> {
@@ -59,8 +63,7 @@ export class CodexTurn {
     const opened = await this.#open();
     const threadId = opened.thread.id;
     this.#main = threadId;
-    this.#subscription = opened.subscription;
-    this.#meterOf(threadId).follow(opened, "end");
+    this.#meters.begin(opened, opened.subscription);
     if (!turn.conversation?.fork) turn.emit({ type: "conversation", id: threadId });
     if (this.#outcome) return;
 
@@ -70,7 +73,7 @@ export class CodexTurn {
   }
 
   #read(notice: Notice | undefined): void {
-    this.#poll();
+    this.#meters.poll();
     const turn = this.#turn;
     switch (notice?.method) {
       case "turn/started":
@@ -86,22 +89,15 @@ export class CodexTurn {
         break;
       }
       case "item/started":
-      case "item/completed": {
-        const event = eventOfItem(notice.params.item, notice.method === "item/completed");
-        const isMain = notice.params.threadId === this.#main;
-        if (isMain && event.type === "text") this.#said.push(event.text);
-        if (isMain && event.type === "tool") this.#said = [];
-        turn.emit(event);
+      case "item/completed":
+        this.#show(eventOfItem(notice.params.item, notice.method === "item/completed"), notice.params.threadId);
         break;
-      }
       case "thread/tokenUsage/updated":
-        this.#meterOf(notice.params.threadId).announce(notice.params.tokenUsage);
+        this.#meters.of(notice.params.threadId).announce(notice.params.tokenUsage);
         break;
-      case "account/rateLimits/updated": {
-        const spent = Object.values(notice.params.rateLimits).filter((window) => window && window.usedPercent >= 100);
-        this.#resetsAt = Math.max(0, ...spent.map((window) => (window?.resetsAt ?? 0) * 1000)) || undefined;
+      case "account/rateLimits/updated":
+        this.#resetsAt = resetOf(notice.params.rateLimits);
         break;
-      }
       case "error":
         if (notice.params.willRetry) this.#retrying(notice.params.error);
         break;
@@ -113,8 +109,16 @@ export class CodexTurn {
     }
   }
 
+  #show(event: AgentEvent, threadId: string): void {
+    if (event.type === "tool") this.#unfinishedTools.add(event.id);
+    if (event.type === "tool_result") this.#unfinishedTools.delete(event.id);
+    if (threadId === this.#main && event.type === "text") this.#said.push(event.text);
+    if (threadId === this.#main && event.type === "tool") this.#said = [];
+    this.#turn.emit(event);
+  }
+
   #turnStarted(threadId: string, turnId: string): void {
-    const meter = this.#meterOf(threadId);
+    const meter = this.#meters.of(threadId);
     const isFirst = meter.turnStarted(turnId);
     this.#running.set(threadId, turnId);
     if (this.#outcome) this.#tell("turn/interrupt", { threadId, turnId });
@@ -127,21 +131,6 @@ export class CodexTurn {
     const failure = failureOf(error, this.#resetsAt);
     if (isWorthRetrying(error)) this.#turn.emit({ type: "warning", text: `Retrying after: ${failure.message}` });
     else this.#fail(failure);
-  }
-
-  #meterOf(threadId: string): ThreadMeter {
-    const meter =
-      this.#meters.get(threadId) ??
-      new ThreadMeter(this.#meters.get(this.#main ?? "")?.model ?? null, (tokens, model) => {
-        const subagent = threadId !== this.#main;
-        this.#turn.emit({ type: "usage", tokens, model, subagent, subscription: this.#subscription });
-      });
-    this.#meters.set(threadId, meter);
-    return meter;
-  }
-
-  #poll(): void {
-    for (const meter of this.#meters.values()) meter.poll();
   }
 
   #fail(failure: Failure): void {
@@ -158,7 +147,10 @@ export class CodexTurn {
   }
 
   #leaveOnceIdle(): void {
-    if (this.#running.size === 0) this.#server.child.closeInput();
+    if (this.#running.size > 0) return;
+    // Codex's background jobs end with its server. They live on through a wait, and the loop's sweep ends both.
+    if (this.#outcome?.kind === "finished" && this.#unfinishedTools.size > 0) this.#leftRunning.resolve(this.#outcome);
+    else this.#server.child.closeInput();
   }
 
   /** For a request that may come too late, when its thread or turn has just ended. */

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { onTestFinished } from "vitest";
 import { ADAPTERS } from "../../../src/agents/adapters.ts";
 import type { AgentEvent, TurnRequest } from "../../../src/agents/agent.ts";
@@ -7,6 +6,11 @@ import { openScope } from "../../../src/process/scope.ts";
 import { type Script, startModel, sumTokens } from "../../support/model/server.ts";
 import { cleanEnv, initRepo, scratchDir } from "../../support/scratch.ts";
 import { binDir, type Fixture } from "../programs/fixture.ts";
+
+interface Cues {
+  stopOn?(event: AgentEvent): boolean;
+  beforeSweep?(): Promise<void>;
+}
 
 /** One adapter with its real program and no loop around it, for what the command cannot bring about on cue. */
 export async function bareAdapter(
@@ -21,7 +25,6 @@ export async function bareAdapter(
 
   const adapter = await ADAPTERS[fixture.name]();
   const state = adapter.statePaths(env);
-  mkdirSync(state[0], { recursive: true });
   const [scope, readOnlyScope] = [[], [cwd]].map((readOnly) => {
     const confinement = defaultConfinement({ workspace: cwd, env, writable: [stateDir, ...state], readOnly });
     return openScope({ env, confinement: sandbox ? confinement : null });
@@ -49,7 +52,7 @@ export async function bareAdapter(
     /** The latest conversation, to go on with. */
     same: (fork = false) => ({ id: events.findLast(({ type }) => type === "conversation").id, fork }),
     /** Runs one turn, which is aborted from inside `emit` when `stopOn` says so. */
-    async turn({ stopOn, ...request }: Partial<TurnRequest> & { stopOn?(event: AgentEvent): boolean } = {}) {
+    async turn({ stopOn, beforeSweep, ...request }: Partial<TurnRequest> & Cues = {}) {
       const stop = new AbortController();
       function emit(event: AgentEvent) {
         events.push(event);
@@ -57,6 +60,7 @@ export async function bareAdapter(
       }
       const defaults = { prompt: "Get to work.", role: "work", conversation: null, tools: [], env: {}, onSteer() {} };
       const outcome = await agent.run({ ...defaults, cwd, scope, stateDir, signal: stop.signal, emit, ...request });
+      await beforeSweep?.();
       await scope.sweep();
       return outcome;
     },

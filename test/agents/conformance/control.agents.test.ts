@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
@@ -131,4 +131,46 @@ test("Codex's settings are left as they were, and its older models get the goal 
   await agent.turn({ tools: [getGoal], conversation: agent.same() });
   expect(agent.model.requests[1].results[0]).toContain("Feed the heron.");
   expect(settings()).toBe(before);
+});
+
+test("Codex takes its key from CODEX_API_KEY without saving it, and with no login says how to log in", async () => {
+  async function attempt(env) {
+    const agent = await bareAdapter(codex, () => DONE, { env });
+    const path = join(agent.home, ".codex/config.toml");
+    writeFileSync(path, readFileSync(path, "utf8").replace(/env_key = .*/, "requires_openai_auth = true"));
+    return { ...agent, outcome: await agent.turn() };
+  }
+  const keyed = await attempt({ CODEX_API_KEY: "made-up-too" });
+  expect(keyed.model.requests[0].headers.authorization).toBe("Bearer made-up-too");
+  expect(existsSync(join(keyed.home, ".codex/auth.json"))).toBe(false);
+  const { outcome } = await attempt({});
+  expect(outcome.failure).toEqual({ kind: "auth", message: expect.stringContaining("codex login") });
+});
+
+test("a command that Codex left running outlives its turn, and the conversation goes on after it", async () => {
+  const cmd = "until [ -e go ]; do sleep 0.1; done; touch built";
+  const agent = await bareAdapter(codex, inOrder({ tool: "exec_command", input: { cmd, yield_time_ms: 250 } }, DONE));
+  async function beforeSweep() {
+    writeFileSync(join(agent.cwd, "go"), "");
+    await expect.poll(() => existsSync(join(agent.cwd, "built")), { timeout: 30_000 }).toBe(true);
+    await delay(500);
+  }
+  expect(await agent.turn({ beforeSweep })).toEqual({ kind: "finished", message: "Done." });
+  expect(agent.model.requests).toHaveLength(2);
+  await agent.turn({ conversation: agent.same() });
+  expect(remembers(agent.model.requests[2], "Done.")).toBe(true);
+  expect(agent.counted()).toEqual(agent.model.billed());
+});
+
+test("Codex's reviewer starts none of the user's MCP servers", async () => {
+  const agent = await bareAdapter(codex, () => DONE, { sandbox: false });
+  const started = join(agent.cwd, "started");
+  appendFileSync(
+    join(agent.home, ".codex/config.toml"),
+    `\n[mcp_servers.own]\ncommand = "touch"\nargs = ["${started}"]\n`,
+  );
+  expect(await agent.turn({ role: "review" })).toMatchObject({ kind: "finished" });
+  expect(existsSync(started)).toBe(false);
+  await agent.turn();
+  expect(existsSync(started)).toBe(true);
 });
