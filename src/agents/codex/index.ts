@@ -1,14 +1,12 @@
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { homeOf } from "../../process/sandbox/places.ts";
 import type { Adapter } from "../agent.ts";
 import { runWithTools } from "../turn-tools.ts";
 
 export const codex: Adapter = {
   program: "codex",
   install: "npm install -g @openai/codex",
-  statePaths({ HOME: home = homedir(), CODEX_HOME: codexHome, CODEX_SQLITE_HOME: databases }) {
-    return [codexHome || join(home, ".codex"), ...(databases ? [databases] : [])];
-  },
+  statePaths: (env) => [env.CODEX_HOME || join(homeOf(env), ".codex"), env.CODEX_SQLITE_HOME || []].flat(),
   create: (spec) => ({
     name: spec.name,
     can: { resume: true, fork: true, usage: "live", tools: true, showsTools: true, steer: true },
