@@ -13,17 +13,16 @@ export interface Message {
   summary?: unknown;
 }
 
-interface StepTokens {
-  input: number;
-  output: number;
-  reasoning: number;
-  cache: { read: number; write: number };
+export interface Step {
+  type: "step-finish";
+  cost: number;
+  tokens: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
 }
 
 export type Part = { id: string; messageID: string } & (
   | { type: "text"; text: string; time?: { end?: number } }
   | { type: "tool"; tool: string; state: { status: string; input: object; output?: string; error?: string } }
-  | { type: "step-finish"; cost: number; tokens: StepTokens }
+  | Step
 );
 
 export type Status = { type: "idle" | "busy" } | { type: "retry"; attempt: number; message: string; next: number };

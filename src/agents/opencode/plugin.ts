@@ -1,9 +1,11 @@
+import type { Tokens } from "../../goal/records.ts";
 import type { HttpFailure } from "../failures.ts";
 
 /** What the plugin prints besides OpenCode's own events. */
 export type Note =
   | { type: "goalpost.ready" }
   | { type: "goalpost.request"; subscription: boolean }
+  | { type: "goalpost.billed"; tokens: Tokens }
   | { type: "goalpost.refusal"; refusal: HttpFailure };
 
 /**
@@ -30,6 +32,20 @@ globalThis.fetch = Object.assign(async (input, options) => {
   }
   return response;
 }, plainFetch);
+
+// Every provider's stream ends on the AI SDK's "finish" part, which passes through several transforms.
+const bills = new WeakSet();
+const { enqueue } = TransformStreamDefaultController.prototype;
+TransformStreamDefaultController.prototype.enqueue = function (part) {
+  const { inputTokens: input, outputTokens: output } = (part?.type === "finish" && part.usage) || {};
+  if (input?.total && !bills.has(part.usage)) {
+    bills.add(part.usage);
+    const [cached, cacheWrite] = [input.cacheRead ?? 0, input.cacheWrite ?? 0];
+    const tokens = { input: input.total - cached - cacheWrite, cached, cacheWrite, output: output?.total ?? 0 };
+    print({ type: "goalpost.billed", tokens });
+  }
+  return enqueue.call(this, part);
+};
 
 export const Goalpost = async () => {
   print({ type: "goalpost.ready" });

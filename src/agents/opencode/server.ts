@@ -3,8 +3,6 @@ import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import { parse } from "jsonc-parser";
-import { lineReader } from "../../process/output.ts";
-import type { Scope } from "../../process/types.ts";
 import type { TurnOutcome, TurnRequest } from "../agent.ts";
 import { type JsonProgram, startJsonLines } from "../json-lines.ts";
 import type { Resident } from "../resident.ts";
@@ -41,7 +39,7 @@ export class Server implements Resident {
 
   constructor(options: PromptOptions, first: TurnRequest, tools: ToolServer | null) {
     this.#options = options;
-    this.program = startJsonLines(withBanner(first, this.#origin.resolve), {
+    this.program = startJsonLines(first, {
       run: ["opencode", "serve", "--hostname", "127.0.0.1", "--port", "0", "--no-mdns"],
       env: {
         OPENCODE_CONFIG_CONTENT: configOf(first, tools),
@@ -53,6 +51,10 @@ export class Server implements Resident {
       },
       keepInputOpen: true,
       onLine: (line) => this.#read(line as Line),
+      onText: (line) => {
+        const origin = /^opencode server listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1];
+        if (origin) this.#origin.resolve(origin);
+      },
     });
   }
 
@@ -68,8 +70,8 @@ export class Server implements Resident {
     if (!session)
       return { kind: "failed", failure: { kind: "context", message: "OpenCode has lost the conversation." } };
     if (!turn.conversation?.fork) turn.emit({ type: "conversation", id: session });
-    for (let waited = 0; !this.#pluginLoaded; waited += await delay(POLL_MS, POLL_MS)) {
-      if (waited > GRACE_MS) throw new Error("OpenCode did not load Goalpost's plugin. Run `opencode upgrade`.");
+    if (!(await soon(() => this.#pluginLoaded))) {
+      throw new Error("OpenCode did not load Goalpost's plugin. Run `opencode upgrade`.");
     }
     const reader = new TurnReader(turn, session);
     this.#active = { turn, reader };
@@ -86,12 +88,13 @@ export class Server implements Resident {
     return (await (conversation.fork ? this.#call(`${path}/fork`, {}) : this.#call(path)))?.id;
   }
 
-  /** Ends the tools that are running, since OpenCode reports a reply's usage only after them. */
   async #settleAccounts(): Promise<void> {
-    const deadline = performance.now() + GRACE_MS;
-    while (this.#active?.reader.owesUsage && performance.now() < deadline) {
-      await Promise.all([this.#active.turn.scope.sweep(), delay(POLL_MS)]);
-    }
+    if (!this.#active) return;
+    const { turn, reader } = this.#active;
+    await soon(() => !reader.meter.awaitsBill);
+    this.#active = null;
+    const owed = reader.meter.remainder();
+    if (owed) turn.emit(owed);
   }
 
   /** Gives null for what is not there. */
@@ -124,21 +127,9 @@ export class Server implements Resident {
   }
 }
 
-/** The server names its port in a line that is not JSON. */
-function withBanner(turn: TurnRequest, onOrigin: (origin: string) => void): TurnRequest {
-  const banner = lineReader((line) => {
-    const origin = /^opencode server listening on (http:\/\/127\.0\.0\.1:\d+)/.exec(line)?.[1];
-    if (origin) onOrigin(origin);
-  });
-  const start: Scope["start"] = (command) =>
-    turn.scope.start({
-      ...command,
-      onStdout(chunk) {
-        banner.push(chunk);
-        command.onStdout?.(chunk);
-      },
-    });
-  return { ...turn, scope: { ...turn.scope, start } };
+async function soon(condition: () => boolean): Promise<boolean> {
+  for (let waited = 0; waited < GRACE_MS && !condition(); waited += POLL_MS) await delay(POLL_MS);
+  return condition();
 }
 
 /** OpenCode lays this over the user's files. */

@@ -4,6 +4,7 @@ import { classifyHttp, classifyText, type HttpFailure } from "../failures.ts";
 import { isBriefRetry } from "../retries.ts";
 import { summarizeInput } from "../tool-summary.ts";
 import { failureOf, type Line, type Message, type Part, type Status } from "./events.ts";
+import { Meter } from "./meter.ts";
 
 /** Reads the events of one turn, in the conversation and in those of its subagents. */
 export class TurnReader {
@@ -14,9 +15,7 @@ export class TurnReader {
   /** This turn's replies. A fork or a compaction announces older ones again. */
   readonly #replies = new Map<string, Message>();
   readonly #reported = new Set<string>();
-  /** Replies that called a tool. Their usage comes only once the tool has ended. */
-  readonly #uncounted = new Set<string>();
-  #subscription = false;
+  readonly meter: Meter;
   #refusal: HttpFailure | null = null;
   #failure: Failure | null = null;
   #busy = false;
@@ -27,22 +26,21 @@ export class TurnReader {
   constructor(turn: TurnRequest, session: string) {
     this.#turn = turn;
     this.#session = session;
+    this.meter = new Meter(session);
   }
 
   get outcome(): Promise<TurnOutcome> {
     return this.#outcome.promise;
   }
 
-  /** Whether a reply's usage is still to come. */
-  get owesUsage(): boolean {
-    return this.#uncounted.size > 0;
-  }
-
   read(line: Line): void {
     switch (line.type) {
       case "goalpost.request":
-        this.#subscription = line.subscription;
+        this.meter.subscription = line.subscription;
         this.#refusal = null;
+        break;
+      case "goalpost.billed":
+        this.meter.billed(line.tokens);
         break;
       case "goalpost.refusal":
         this.#refusal = line.refusal;
@@ -86,7 +84,7 @@ export class TurnReader {
       const { id, tool: name } = part;
       const { status, input, output, error } = part.state;
       if (this.#isNew(id)) {
-        this.#uncounted.add(reply.id);
+        this.meter.toolCalled(reply);
         emit({ type: "tool", id, name, summary: summarizeInput(input) });
       }
       if (status === "running") emit({ type: "alive" });
@@ -94,14 +92,8 @@ export class TurnReader {
         emit({ type: "tool_result", id, failed: status === "error", output: output ?? error ?? "" });
       }
     } else if (part.type === "step-finish" && this.#isNew(part.id)) {
-      const { input, output, reasoning, cache } = part.tokens;
-      const tokens = { input, cached: cache.read, cacheWrite: cache.write, output: output + reasoning };
-      // OpenCode prices a subscription, and a model that it has no prices for, at zero.
-      const cost = part.cost ? { cost: part.cost } : {};
-      const marks = { subagent, subscription: this.#subscription, aggregate: compaction };
       if (!subagent && !compaction) this.#failure = null;
-      this.#uncounted.delete(reply.id);
-      emit({ type: "usage", tokens, model: `${reply.providerID}/${reply.modelID}`, ...cost, ...marks });
+      emit(this.meter.stepEnded(reply, part));
     }
   }
 
