@@ -1,6 +1,6 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Tokens } from "../../goal/records.ts";
 import type { UsageEvent } from "../agent.ts";
-import { eachCount, NO_TOKENS } from "../tokens.ts";
 import type { Message, Step } from "./events.ts";
 
 /** OpenCode reports a reply's usage only after its tools have ended. The plugin's bills cover a turn cut before that. */
@@ -9,7 +9,7 @@ export class Meter {
   /** Replies that called a tool and are not yet counted. */
   readonly #open = new Map<string, Message>();
   /** What the provider billed and OpenCode has not reported. */
-  #owed = { requests: 0, tokens: NO_TOKENS };
+  readonly #bills: Tokens[] = [];
   subscription = false;
 
   constructor(session: string) {
@@ -18,7 +18,7 @@ export class Meter {
 
   /** Whether a reply has called a tool before its last chunk, which holds the bill, has come. */
   get awaitsBill(): boolean {
-    return this.#owed.requests < this.#open.size;
+    return this.#bills.length < this.#open.size;
   }
 
   toolCalled(reply: Message): void {
@@ -26,28 +26,25 @@ export class Meter {
   }
 
   billed(tokens: Tokens): void {
-    this.#owe(1, tokens);
+    this.#bills.push(tokens);
   }
 
   stepEnded(reply: Message, { tokens: { input, output, reasoning, cache }, cost }: Step): UsageEvent {
     const tokens = { input, cached: cache.read, cacheWrite: cache.write, output: output + reasoning };
     this.#open.delete(reply.id);
-    this.#owe(-1, tokens);
+    const bill = this.#bills.findLastIndex((billed) => isDeepStrictEqual(billed, tokens));
+    // With no exact match, -1 takes the latest.
+    this.#bills.splice(bill, 1);
     // OpenCode prices a subscription, and a model that it has no prices for, at zero.
     return { ...this.#usage(reply, tokens), ...(cost ? { cost } : {}) };
   }
 
   /** The usage of the replies whose tools are still running. */
-  remainder(): UsageEvent | null {
-    const [reply] = this.#open.values();
-    if (!reply || this.#owed.requests <= 0) return null;
-    const tokens = eachCount((key) => Math.max(0, this.#owed.tokens[key]));
-    return { ...this.#usage(reply, tokens), aggregate: this.#open.size > 1 };
-  }
-
-  #owe(sign: 1 | -1, tokens: Tokens): void {
-    const owed = this.#owed;
-    this.#owed = { requests: owed.requests + sign, tokens: eachCount((key) => owed.tokens[key] + sign * tokens[key]) };
+  remainder(): UsageEvent[] {
+    return [...this.#open.values()].flatMap((reply, at) => {
+      const tokens = this.#bills[at];
+      return tokens ? this.#usage(reply, tokens) : [];
+    });
   }
 
   #usage({ providerID, modelID, sessionID, summary }: Message, tokens: Tokens): UsageEvent {

@@ -17,7 +17,8 @@ export const PLUGIN = `
 import { createInterface } from "node:readline";
 
 const print = (value) => process.stdout.write(JSON.stringify(value) + "\\n");
-const answers = createInterface({ input: process.stdin })[Symbol.asyncIterator]();
+// The input closes when Goalpost is gone.
+const answers = createInterface({ input: process.stdin }).on("close", () => process.exit())[Symbol.asyncIterator]();
 const WANTED = /^(session\\.(status|error)|message\\.(updated|part\\.(updated|delta))|permission\\.asked)$/;
 let variables = {};
 
@@ -55,7 +56,7 @@ export const Goalpost = async () => {
     },
     async "chat.params"({ provider }) {
       print({ type: "goalpost.request", subscription: provider.options?.apiKey === "opencode-oauth-dummy-key" });
-      const answer = JSON.parse((await answers.next()).value ?? "null");
+      const answer = JSON.parse((await answers.next()).value);
       if (!answer) throw new Error("Goalpost ended the turn.");
       variables = answer;
     },

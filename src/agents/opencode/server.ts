@@ -93,8 +93,7 @@ export class Server implements Resident {
     const { turn, reader } = this.#active;
     await soon(() => !reader.meter.awaitsBill);
     this.#active = null;
-    const owed = reader.meter.remainder();
-    if (owed) turn.emit(owed);
+    for (const usage of reader.meter.remainder()) turn.emit(usage);
   }
 
   /** Gives null for what is not there. */
