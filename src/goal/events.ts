@@ -21,7 +21,7 @@ export type WholeGoalEvent =
   | { type: "created"; id: string; spec: GoalSpec; folder: string; dir: string; branch: string | null }
   | { type: "edited"; spec: GoalSpec }
   | ({ type: "status" } & Standing)
-  | { type: "resumed"; changes: Partial<Pick<GoalSpec, "budget" | "step" | "waitForQuota" | "prices">> }
+  | { type: "resumed"; changes: Partial<Pick<GoalSpec, "budget" | "step" | "waitForQuota" | "prices" | "planning">> }
   | { type: "message"; text: string }
   | ({ type: "usage"; spender: Spender; model: string | null } & Usage)
   /** The agent's own figure came in, and replaces the estimates for its turn. */
@@ -39,7 +39,7 @@ export type WholeGoalEvent =
 
 export type LaneEvent =
   | { type: "first_snapshot"; tree: Tree; userPaths: string[] }
-  | { type: "baseline_taken" }
+  | { type: "baseline_taken"; runners: Runners }
   | { type: "user_edited"; tree: Tree; reference: Tree; paths: string[]; userPaths: string[]; recheck: Recheck }
   /** `to` is the turn that the files went back before; null when an undo was itself undone. */
   | { type: "undone"; to: number | null; replaced: Tree; paths: string[] }
@@ -71,7 +71,7 @@ export type LaneEvent =
   | { type: "review_failed"; why: string }
   | { type: "troubled"; reason: "auth" | "agent_error"; detail: string }
   | { type: "held"; hold: Hold }
-  | { type: "approved"; reference: Tree }
+  | { type: "approved"; reference: Tree; runners: Runners }
   | { type: "rejected"; why: string | null }
   /** A parallel task passed in its own worktree, and waits to be merged. */
   | { type: "lane_finished" }
@@ -89,6 +89,9 @@ export type Activity =
   | { type: "warning"; text: string };
 
 export const ACTIVITY_TYPES: readonly Activity["type"][] = ["text", "tool", "tool_result", "warning"];
+
+/** Identifies the installed test runners, which snapshots leave out. */
+export type Runners = Record<string, { version: string; digest: string }>;
 
 export type Spender = "worker" | "subagents" | "reviewer" | "side";
 

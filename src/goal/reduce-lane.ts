@@ -16,7 +16,11 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       return resumed(lane, state);
     case "edited": {
       const told = tell(lane, "The user edited the goal. The version in this prompt replaces the earlier one.");
-      return { ...FRESH_START, ...told, conversation: null, stale: true, claimed: false, proof: null, review: null };
+      const sameChecks = JSON.stringify(event.spec.checks) === JSON.stringify(state.spec.checks);
+      const rechecked = sameChecks
+        ? {}
+        : ({ recheck: "floor", checkedTree: null, finalResults: [] } satisfies Partial<Lane>);
+      return { ...FRESH_START, ...told, ...rechecked, conversation: null, claimed: false, proof: null, review: null };
     }
     case "message": {
       const answered = turn?.signal?.kind === "ask" ? { turn: { ...turn, signal: null } } : {};
@@ -31,7 +35,7 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       if (lane.id !== undefined) return { stage: "working" };
       const { results, tree, rewritten } = lane;
       const start = { baseline: results, accepted: results, floor: results, base: tree, reference: tree };
-      return { ...start, stage: "working", volatile: rewritten, rewritten: [], stale: false };
+      return { ...start, stage: "working", runners: event.runners, volatile: rewritten, rewritten: [], stale: false };
     }
     case "user_edited": {
       const { tree, reference, userPaths, paths } = event;
@@ -78,8 +82,10 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       return event.on === "workspace" ? { checking: true } : {};
     case "checked":
       return checked(lane, event);
-    case "floor_moved":
-      return { floor: event.floor, accepted: event.accepted, recheck: null };
+    case "floor_moved": {
+      const baseline = event.floor.map((start) => lane.baseline.find(({ name }) => name === start.name) ?? start);
+      return { baseline, floor: event.floor, accepted: event.accepted, recheck: null };
+    }
     case "commit_due":
       return { commitDue: event.message };
     case "committed":
@@ -116,7 +122,14 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       const approved = { hold: null, approvals, reference: event.reference };
       if (lane.hold?.kind !== "yardstick") return approved;
       const proof = lane.proof && { ...lane.proof, doubts: [] };
-      return { ...approved, proof, floor: lane.results, rewritten: [], warnedOfYardstick: false };
+      return {
+        ...approved,
+        proof,
+        floor: lane.results,
+        runners: event.runners,
+        rewritten: [],
+        warnedOfYardstick: false,
+      };
     }
     case "rejected":
       return {

@@ -35,7 +35,22 @@ export interface Settings {
   agents?: Record<string, CommandAgentSpec>;
 }
 
-/** Later sources win, key by key; limits win one by one. */
+/** Later sources win, key by key; limits, prices and agents win one by one. */
 export function mergeSettings(...sources: Settings[]): Settings {
-  return Object.assign({}, ...sources, { budget: Object.assign({}, ...sources.map((source) => source.budget)) });
+  return sources.reduce((earlier, later) => {
+    const { model, baseUrl, agentArgs, ...general } = earlier;
+    // A model or arguments that were chosen for one agent mean nothing to another.
+    const changesAgent = earlier.agent && later.agent && firstAgent(earlier.agent) !== firstAgent(later.agent);
+    return {
+      ...(changesAgent ? general : earlier),
+      ...later,
+      budget: { ...earlier.budget, ...later.budget },
+      prices: { ...earlier.prices, ...later.prices },
+      agents: { ...earlier.agents, ...later.agents },
+    };
+  }, {});
+}
+
+function firstAgent(agent: NonNullable<Settings["agent"]>): string | undefined {
+  return Array.isArray(agent) ? agent[0] : agent.command;
 }

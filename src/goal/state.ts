@@ -8,6 +8,7 @@ import type {
   Recheck,
   Rest,
   Review,
+  Runners,
   Signal,
   SleepReason,
   Spender,
@@ -90,6 +91,7 @@ export interface Lane {
   results: CheckResult[];
   /** The counts that the yardstick must keep up. */
   floor: CheckResult[];
+  runners: Runners;
   checkedTree: Tree | null;
   /** The world may have moved, so `results` cannot be reused. */
   stale: boolean;
@@ -191,6 +193,7 @@ export function newLane(id: string | undefined, dir: string, branch: string | nu
     accepted: [],
     results: [],
     floor: [],
+    runners: {},
     checkedTree: null,
     stale: false,
     recheck: null,

@@ -12,12 +12,12 @@ const OPENINGS: Record<Notice["event"], string> = {
   budget_limited: "The goal is out of budget.",
   usage_limited: "The provider's quota is spent.",
   question: "The agent asks:",
-  fault: "The goal is paused.",
+  fault: "Goalpost stopped on an error.",
   test: "",
 };
 
 /** Calls the user when the goal ends or needs them. A notifier that fails or hangs never affects the goal. */
-export function announcer(run: Run, bell: () => void) {
+export function announcer(run: Run) {
   const { ledger, effects } = run;
   const sending: Promise<void>[] = [];
 
@@ -35,7 +35,7 @@ export function announcer(run: Run, bell: () => void) {
       message,
     };
     const sent = readFile(ledger.paths.notify, "utf8")
-      .then((targets) => notify(notice, JSON.parse(targets), { env: effects.env, bell }))
+      .then((targets) => notify(notice, JSON.parse(targets), effects))
       .catch((error) => [`Could not notify: ${messageOf(error)}`])
       .then((failures) => run.guard(() => ledger.append(...failures.map((text) => ({ type: "note" as const, text })))));
     sending.push(sent);

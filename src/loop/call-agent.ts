@@ -37,7 +37,7 @@ export async function callAgent(run: Run, member: Member, call: Call): Promise<C
   const { role, record } = call;
   const meter = new Meter(role, run.spec.prices);
   const stop = new AbortController();
-  let cut: Ending | null = null;
+  let cut = null as Ending | null;
   let steer: ((text: string) => void) | null = null;
   let warned = role !== "work" && role !== "plan";
   let lastText = "";
@@ -51,10 +51,9 @@ export async function callAgent(run: Run, member: Member, call: Call): Promise<C
   function enforceBudget(): void {
     const { state, elapsedMs } = run;
     const spent = limitReached(state, elapsedMs, role === "review" || role === "side" ? "hard" : "work");
-    if (spent) return end({ kind: "cut", limit: spent, nearly: false });
-    if (meter.unpricedModel && state.spec.budget.cost !== null)
-      return end({ kind: "cut", limit: "cost", nearly: false });
-    const near = warned ? null : limitReached(state, elapsedMs, "wrapUp");
+    const limit = spent ?? (meter.unpricedModel && state.spec.budget.cost !== null ? "cost" : null);
+    if (limit) end({ kind: "cut", limit, nearly: false });
+    const near = warned || limit ? null : limitReached(state, elapsedMs, "wrapUp");
     if (!near) return;
     warned = true;
     // An agent that cannot be told in mid-turn is stopped, and told in a turn of its own.

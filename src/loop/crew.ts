@@ -25,7 +25,7 @@ export class Crew {
   readonly #run: Run;
   readonly #place: Place;
   readonly #members = new Map<string, Member>();
-  readonly #checkScopes = new Map<boolean, Scope>();
+  readonly #checkScopes = new Map<string, Scope>();
 
   constructor(run: Run, place: Place) {
     this.#run = run;
@@ -33,21 +33,23 @@ export class Crew {
   }
 
   async member(key: AgentKey, access: "write" | "read"): Promise<Member> {
-    const known = this.#members.get(`${key} ${access}`);
-    if (known) return known;
     const { spec, effects, ledger } = this.#run;
     const chosen = agentSpec(spec, key);
+    const id = this.#idOf(key, access, chosen);
+    const known = this.#members.get(id);
+    if (known) return known;
     const agent = await createAgent(chosen, effects.env, effects.agents);
     const stateDir = join(ledger.paths.agents, String(key));
     const scope = await agentScope(this.#run, this.#place, chosen, stateDir, access === "read");
     const member = { key, agent, scope, stateDir };
-    this.#members.set(`${key} ${access}`, member);
+    this.#members.set(id, member);
     return member;
   }
 
   checkScope(hidden: boolean): Scope {
-    const scope = this.#checkScopes.get(hidden) ?? checkScope(this.#run, this.#place, hidden);
-    this.#checkScopes.set(hidden, scope);
+    const id = this.#idOf(hidden);
+    const scope = this.#checkScopes.get(id) ?? checkScope(this.#run, this.#place, hidden);
+    this.#checkScopes.set(id, scope);
     return scope;
   }
 
@@ -56,7 +58,7 @@ export class Crew {
     await Promise.all([...this.#members.values()].map(({ scope }) => scope.sweep()));
   }
 
-  /** Ends every process. The crew can still be used, and then follows the goal as it is by then. */
+  /** Ends every process. */
   async close(): Promise<void> {
     const members = [...this.#members.values()];
     const scopes = [...members.map(({ scope }) => scope), ...this.#checkScopes.values()];
@@ -64,5 +66,11 @@ export class Crew {
     this.#checkScopes.clear();
     await Promise.allSettled(members.map(({ agent }) => agent.close?.()));
     await Promise.all(scopes.map((scope) => scope.close()));
+  }
+
+  /** The user can edit a running goal, and what was set up for the old one must not be used for the new. */
+  #idOf(...parts: unknown[]): string {
+    const { sandbox, writable, checks, agents } = this.#run.state.spec;
+    return JSON.stringify([parts, sandbox, writable, checks, agents]);
   }
 }

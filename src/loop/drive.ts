@@ -2,7 +2,6 @@ import { existsSync } from "node:fs";
 import { InputError, messageOf } from "../goal/errors.ts";
 import type { Step } from "../goal/next-step.ts";
 import { keepAwake } from "../process/awake.ts";
-import { reapAbandoned } from "../process/scope.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { announcer } from "./announcer.ts";
 import { loop } from "./loop.ts";
@@ -14,8 +13,6 @@ import { noticeUserEdits } from "./user-edits.ts";
 export async function atSite<Result>(ledger: Ledger, effects: Effects, work: (site: Site) => Promise<Result>) {
   const { dir } = ledger.state.main;
   if (!existsSync(dir)) throw new InputError(`The goal's folder ${dir} is gone. \`goal clear\` ends the goal.`);
-  const ended = await reapAbandoned(ledger.paths.processes);
-  if (ended > 0) ledger.append({ type: "note", text: `Ended what a killed run had left behind: ${ended} running.` });
   const run = new Run(ledger, effects);
   try {
     const site = await Site.open(run, ledger.state.main);
@@ -31,10 +28,10 @@ export async function atSite<Result>(ledger: Ledger, effects: Effects, work: (si
 }
 
 /** Runs the loop until the goal stops or a step is handed back, and calls the user if they are needed. */
-export async function drive(site: Site, bell: () => void): Promise<Step> {
+export async function drive(site: Site): Promise<Step> {
   const { run } = site;
   const letSleep = keepAwake(run.effects.env);
-  const news = announcer(run, bell);
+  const news = announcer(run);
   try {
     const step = await loop(site);
     if (step.do !== "stop" || !step.standing) return step;
@@ -42,10 +39,7 @@ export async function drive(site: Site, bell: () => void): Promise<Step> {
     if (step.standing.status === "usage_limited") news.send("usage_limited", step.standing.detail);
     return step;
   } catch (error) {
-    const detail = `Goalpost stopped on an error: ${messageOf(error)}`;
-    news.send("fault", detail);
-    // The store may be what failed.
-    run.guard(() => run.setStanding({ status: "paused", reason: null, detail }));
+    news.send("fault", messageOf(error));
     throw error;
   } finally {
     await site.crew.close();

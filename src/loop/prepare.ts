@@ -5,6 +5,7 @@ import { InputError } from "../goal/errors.ts";
 import { commandCheck } from "../goal/input/checks.ts";
 import { openTasks } from "../goal/state.ts";
 import { runCheck } from "../verify/run-check.ts";
+import { runnerFingerprint } from "../verify/yardstick/index.ts";
 import { checkWorkspace } from "./checks.ts";
 import type { Site } from "./site.ts";
 
@@ -13,7 +14,10 @@ export async function prepare(site: Site): Promise<void> {
   if (site.lane.stage === "new") return takeFirstSnapshot(site);
   if (!(await checkWorkspace(site))) return;
   const allDone = site.state.tasks !== null && site.state.plan === null && openTasks(site.state).length === 0;
-  site.record({ type: "baseline_taken" }, ...(allDone ? [{ type: "claimed" } as const] : []));
+  site.record(
+    { type: "baseline_taken", runners: runnerFingerprint(site.lane) },
+    ...(allDone ? [{ type: "claimed" } as const] : []),
+  );
 }
 
 async function takeFirstSnapshot(site: Site): Promise<void> {
@@ -28,7 +32,7 @@ async function prepareTaskWorktree(site: Site): Promise<void> {
   const behind = await workspace.changes(await workspace.snapshot(), lane.tree);
   const paths = behind.map(({ path }) => path);
   await workspace.restore(lane.tree, paths);
-  if (await installDependencies(site, site.state.main.dir)) site.record({ type: "baseline_taken" });
+  if (await installDependencies(site, site.state.main.dir)) site.record({ type: "baseline_taken", runners: {} });
 }
 
 /** False if the goal was stopped meanwhile. */

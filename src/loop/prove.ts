@@ -6,7 +6,7 @@ import { listed } from "../goal/text.ts";
 import { RESTORE_OR_JUSTIFY } from "../prompts/notices.ts";
 import { describeFailures } from "../prompts/results.ts";
 import { lostTests } from "../verify/compare.ts";
-import { originalYardstick, yardstickMatcher } from "../verify/yardstick/index.ts";
+import { originalYardstick, runnerFingerprint, tamperedRunners, yardstickMatcher } from "../verify/yardstick/index.ts";
 import { allPass, checkCopy, checkOnce, checkWorkspace } from "./checks.ts";
 import { edited } from "./files.ts";
 import { protectedMatcher } from "./paths.ts";
@@ -16,7 +16,8 @@ import { marking } from "./task-list.ts";
 
 /** The part of a claim's proof that needs no model: the checks, the tasks and the yardstick. */
 export async function prove(site: Site): Promise<void> {
-  const outdated = site.lane.checkedTree !== site.lane.tree || site.lane.stale;
+  const { checkedTree, tree, stale } = site.lane;
+  const outdated = checkedTree !== tree || stale;
   if (outdated && !(await checkWorkspace(site))) return;
   const regular = site.lane.results;
   if (!allPass(regular)) return refuse(site, [`These checks fail: ${listed(failingNames(regular))}.`], regular);
@@ -65,6 +66,7 @@ async function testYardstick(site: Site, checks: Check[], results: CheckResult[]
       `The yardstick changed (${listed(original.changed)}). With the original put back, these fail: ${failing}.`,
     );
   }
+  doubts.push(...tamperedRunners(lane.runners, runnerFingerprint(lane)));
   const judges = [yardstickMatcher({ checks, globs: spec.yardstick }), protectedMatcher(site.state)];
   const rewritten = lane.rewritten.filter(
     (path) => judges.some((matches) => matches(path)) && !lane.volatile.includes(path),

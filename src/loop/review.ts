@@ -31,6 +31,7 @@ export async function review(site: Site, key: AgentKey): Promise<void> {
   // In the sandbox the reviewer cannot write, so any change is the user's.
   await (member.scope.confinement ? noticeUserEdits(site) : undoChanges(site));
 
+  if (!site.lane.claimed) return;
   const verdict = readReview(message.replace(prompt.trim(), ""), site.state.spec);
   const events: NewEvent[] = verdict
     ? [{ type: "reviewed", review: { ...verdict, tree: lane.tree, agent } }]

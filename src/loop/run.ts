@@ -22,6 +22,9 @@ export interface Effects {
   clock: Clock;
   agents: readonly Agent[];
   checks: Readonly<Record<string, CheckFunction>>;
+  /** Aborting it pauses the goal. */
+  signal: AbortSignal;
+  bell(): void;
   /** The steps that the caller takes itself: the loop returns when it comes to one. */
   handsBack: readonly Step["do"][];
 }
@@ -34,19 +37,24 @@ export class Run {
   awakeMs = 0;
   readonly #tickers = new Set<() => void>();
   readonly #timer = setInterval(() => this.guard(() => this.#tick()), TICK_MS);
+  readonly #guest: boolean;
   readonly #stopListening: () => void;
   readonly #stop = new AbortController();
+  readonly #signal: AbortSignal;
   #fault: { error: unknown } | null = null;
   #lookedAt: number;
   #unsavedMs = 0;
   #revealed: { stored: GoalSpec; spec: GoalSpec } | null = null;
 
-  constructor(ledger: Ledger, effects: Effects) {
+  /** A guest, such as a side question, runs beside the goal: it takes none of its time, and outlives its pause. */
+  constructor(ledger: Ledger, effects: Effects, guest = false) {
+    this.#guest = guest;
     this.ledger = ledger;
     this.effects = effects;
+    this.#signal = AbortSignal.any([this.#stop.signal, effects.signal]);
     this.#lookedAt = effects.clock.now();
     this.#stopListening = ledger.listen((event) => {
-      if (event.type === "status" && !isLive(event.status)) this.#stop.abort();
+      if (!guest && event.type === "status" && !isLive(event.status)) this.#stop.abort();
     });
   }
 
@@ -63,11 +71,11 @@ export class Run {
 
   /** Aborts when the goal is stopped, so that whatever is under way ends. */
   get signal(): AbortSignal {
-    return this.#stop.signal;
+    return this.#signal;
   }
 
   get elapsedMs(): number {
-    return this.ledger.elapsedMs + this.#unsavedMs;
+    return this.#guest ? 0 : this.ledger.elapsedMs + this.#unsavedMs;
   }
 
   /** Catches up with the store and the clock. Throws a fault that `guard` caught. */
@@ -75,6 +83,8 @@ export class Run {
     if (this.#fault) throw this.#fault.error;
     this.#meter();
     this.ledger.sync();
+    if (this.effects.signal.aborted && !this.#guest)
+      this.setStanding({ status: "paused", reason: "interrupted", detail: null });
     return { now: this.#lookedAt, elapsedMs: this.elapsedMs, typingUntil: this.ledger.typingUntil };
   }
 
@@ -124,7 +134,7 @@ export class Run {
     this.#lookedAt = now;
     if (gap < 0 || gap > LONGEST_GAP_MS) return;
     this.awakeMs += gap;
-    if (this.state.standing.status === "active") this.#unsavedMs += gap;
+    if (!this.#guest && this.state.standing.status === "active") this.#unsavedMs += gap;
   }
 
   #saveTime(): void {

@@ -26,20 +26,8 @@ export class Site {
   }
 
   static async open(run: Run, lane: Lane): Promise<Site> {
-    const { state, spec, effects } = run;
-    const place = { dir: lane.dir, stateDir: run.ledger.paths.snapshots, env: effects.env };
-    const isProtected = protectedMatcher(state);
-    const isYardstick = yardstickMatcher({ checks: spec.checks, globs: spec.yardstick });
-    const [workspace, repository] = await Promise.all([
-      openWorkspace({
-        ...place,
-        name: lane.branch && lane.id !== undefined ? lane.branch.replaceAll("/", "-") : "main",
-        alwaysInclude: (path) => isProtected(path) || isYardstick(path) || path === spec.tasksFile,
-        includeRoots: spec.protect.map((glob) => glob.replace(/[^/]*[*?[{].*/, "")).filter(Boolean),
-        exclude: [effects.home],
-      }),
-      openRepository(place),
-    ]);
+    const name = lane.branch && lane.id !== undefined ? lane.branch.replaceAll("/", "-") : "main";
+    const [workspace, repository] = await Promise.all([workspaceAt(run, lane.dir, name), repositoryAt(run, lane.dir)]);
     return new Site(run, lane, workspace, repository);
   }
 
@@ -72,4 +60,18 @@ export class Site {
     await this.crew.close();
     await this.workspace.close();
   }
+}
+
+export function workspaceAt({ state, spec, effects, ledger }: Run, dir: string, name: string): Promise<Workspace> {
+  const isProtected = protectedMatcher(state);
+  const isYardstick = yardstickMatcher({ checks: spec.checks, globs: spec.yardstick });
+  return openWorkspace({
+    ...{ dir, name, stateDir: ledger.paths.snapshots, env: effects.env, exclude: [effects.home] },
+    alwaysInclude: (path) => isProtected(path) || isYardstick(path) || path === spec.tasksFile,
+    includeRoots: spec.protect.map((glob) => glob.replace(/[^/]*[*?[{].*/, "")).filter(Boolean),
+  });
+}
+
+export function repositoryAt({ effects, ledger }: Run, dir: string): Promise<Repository | null> {
+  return openRepository({ dir, stateDir: ledger.paths.snapshots, env: effects.env });
 }

@@ -72,10 +72,16 @@ async function stillUncommitted({ repository }: Site, paths: string[]): Promise<
 /** What the user's edits did to the checks is neither to the agent's credit nor its fault. */
 export async function recheck(site: Site): Promise<void> {
   const { lane } = site;
+  const { checks } = site.state.spec;
   const onReference = lane.recheck === "floor" ? await checkCopy(site, lane.reference, regularChecks(site), []) : [];
   // A turn that is still to be judged gets its own run of the checks.
   const accepted = lane.turn?.paths.length ? lane.accepted : await checkWorkspace(site);
   if (!onReference || !accepted) return;
-  const floor = lane.floor.map((old) => onReference.find(({ name, tests }) => name === old.name && tests) ?? old);
+  // Where the copy gave no counts, the old ones stand.
+  const floor = regularChecks(site).flatMap(({ name }) => {
+    const [fresh, old] = [onReference, lane.floor].map((results) => results.find((result) => result.name === name));
+    return (fresh?.tests ? fresh : (old ?? fresh)) ?? [];
+  });
+  if (site.state.spec.checks !== checks) return;
   site.record({ type: "floor_moved", floor, accepted });
 }

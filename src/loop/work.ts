@@ -6,13 +6,14 @@ import { nextStep, type Step } from "../goal/next-step.ts";
 import { readSignal } from "../goal/signals.ts";
 import { isPlanning } from "../goal/state.ts";
 import { clip, clipMiddle } from "../goal/text.ts";
-import { steeringNotice, timeoutNotice } from "../prompts/notices.ts";
+import { timeoutNotice } from "../prompts/notices.ts";
 import { isRestatedInPart, workerPrompt } from "../prompts/worker.ts";
 import { readMemory } from "../tasks/memory.ts";
 import { type CallResult, callAgent } from "./call-agent.ts";
 import { goalTools } from "./goal-tools.ts";
 import { restEvents } from "./rests.ts";
 import type { Site } from "./site.ts";
+import { steering } from "./steering.ts";
 
 type WorkStep = Extract<Step, { do: "work" }>;
 
@@ -30,7 +31,7 @@ export async function work(site: Site, step: WorkStep): Promise<void> {
   const turn = await beginTurn(site, step, { name, fresh: !resumed, tools: can.tools });
   if (!turn) return;
 
-  let stopSteering = () => {};
+  const messages = steering(site);
   const result = await callAgent(run, member, {
     ...turn,
     turn: turn.number,
@@ -38,16 +39,9 @@ export async function work(site: Site, step: WorkStep): Promise<void> {
     conversation: resumed && { id: resumed.id, fork: false },
     tools: goalTools(site),
     record: (...events) => site.record(...events),
-    onSteerable(steer) {
-      stopSteering();
-      stopSteering = run.ledger.listen((event) => {
-        if (event.type !== "message") return;
-        steer(steeringNotice(event.text));
-        site.record({ type: "messages_heard", upTo: event.seq });
-      });
-    },
+    onSteerable: messages.start,
   });
-  stopSteering();
+  messages.stop();
 
   // An agent that echoes its prompt has said nothing by that.
   const message = result.message.replace(turn.prompt.trim(), "");

@@ -1,0 +1,29 @@
+import { InputError } from "../goal/errors.ts";
+import type { NewEvent } from "../goal/events.ts";
+import type { GoalState } from "../goal/state.ts";
+import { isFinished } from "../goal/status.ts";
+import { inheritedVariable } from "../process/ancestors.ts";
+import type { Context } from "./context.ts";
+
+/** Refuses a call from an agent's turn, or from a check, of any goal in this store. */
+export function requireUser({ store, env }: Pick<Context, "store" | "env">, what: string): void {
+  const ids = new Set([env.GOAL_ID, inheritedVariable("GOAL_ID", {})]);
+  if ([...ids].some((id) => id && store.withIdPrefix(id).length > 0)) {
+    throw new InputError(`Only the user can ${what}, and this call comes from inside a turn.`);
+  }
+}
+
+export function requireUnfinished({ id, standing }: GoalState): void {
+  if (!isFinished(standing.status)) return;
+  const how = standing.status === "complete" ? "is complete" : "was cleared";
+  throw new InputError(`Goal ${id} ${how}. \`goal run\` starts another.`);
+}
+
+/** Appends a user's control, unless the goal has ended in the meantime. */
+export function control(context: Context, what: string, choose: (state: GoalState) => NewEvent[]): void {
+  requireUser(context, what);
+  context.ledger.update((state) => {
+    requireUnfinished(state);
+    return choose(state);
+  });
+}

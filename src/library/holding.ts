@@ -1,0 +1,45 @@
+import { InputError } from "../goal/errors.ts";
+import { atSite } from "../loop/drive.ts";
+import type { Effects } from "../loop/run.ts";
+import type { Site } from "../loop/site.ts";
+import { reapAbandoned } from "../process/registry.ts";
+import { hold } from "../store/holder.ts";
+import type { Context } from "./context.ts";
+import { untilStopped } from "./controls.ts";
+import type { RunOptions } from "./running.ts";
+
+/** The steps that need a worker, or wait for one. */
+export const WORKER_STEPS: Effects["handsBack"] = ["work", "fan_out", "sleep"];
+
+export type HoldOptions = RunOptions & Partial<Pick<Effects, "handsBack">>;
+
+export function effectsOf({ store, env, clock, functions }: Context, options: HoldOptions): Effects {
+  const { signal = new AbortController().signal, bell = () => {}, handsBack = [] } = options;
+  return { env, home: store.home, clock, ...functions, signal, bell, handsBack };
+}
+
+/** Does `work` as the goal's one holder. */
+export async function holding<Result>(context: Context, options: HoldOptions, work: () => Promise<Result>) {
+  const { ledger } = context;
+  await untilStopped(context);
+  const lock = hold(ledger.paths.lock);
+  if (!lock)
+    throw new InputError(
+      `Goal ${ledger.state.id} is running. \`goal log -f\` follows it, and \`goal pause\` stops it.`,
+    );
+  ledger.sync();
+  const stopListening = options.onEvent && ledger.listen(options.onEvent);
+  try {
+    // The last holder may have been killed a moment ago.
+    await reapAbandoned(ledger.paths.processes);
+    return await work();
+  } finally {
+    stopListening?.();
+    lock.release();
+  }
+}
+
+/** Does `work` as the goal's one holder, in its workspace. */
+export function holdingSite<Result>(context: Context, options: HoldOptions, work: (site: Site) => Promise<Result>) {
+  return holding(context, options, () => atSite(context.ledger, effectsOf(context, options), work));
+}

@@ -1,0 +1,133 @@
+import { duration } from "../goal/duration.ts";
+import { isFinished, isLive, type Status } from "../goal/status.ts";
+import { dollars, grouped, headline, listed } from "../goal/text.ts";
+import type { GoalStatus, Spending } from "../library/status.ts";
+import { SLEEP_REASONS, timeOfDay } from "./event-lines.ts";
+import { type Line, lines, type Tone } from "./line.ts";
+
+export const STATUS_TONES: Record<Status, Tone> = {
+  active: "heading",
+  complete: "good",
+  blocked: "warn",
+  budget_limited: "warn",
+  usage_limited: "warn",
+  paused: "warn",
+  unmet: "bad",
+};
+
+export function stateText({ status, reason, running, hosted }: Omit<GoalStatus, "checks">): string {
+  if (status === "active" && !running && !hosted) return "active, but no process holds it";
+  return reason ? `${status} (${reason})` : status;
+}
+
+/** Budget used and left, one entry a limit. */
+export function meters(status: GoalStatus): string[] {
+  const { budget, turns, elapsedMs, tokens, tasks } = status;
+  const used = tokens.used ?? 0;
+  return [
+    `${turns} / ${budget.turns} turns`,
+    tasks && `${tasks.done} / ${tasks.total} tasks`,
+    budget.tokens === null
+      ? tokens.used !== null && `${grouped(used)} tokens`
+      : `${grouped(used)} / ${grouped(budget.tokens)} tokens, ${grouped(Math.max(0, budget.tokens - used))} left`,
+    (status.cost !== null || budget.cost !== null) &&
+      [costText(status), ...(budget.cost ? [dollars(budget.cost)] : [])].join(" / "),
+    `${duration(elapsedMs)} / ${duration(budget.timeMs)}`,
+  ].filter((meter) => typeof meter === "string");
+}
+
+export function costText({ cost, costIsEstimate, tokens }: Spending): string {
+  if (cost === null) return tokens.used === null ? dollars(0) : "cost unknown";
+  return costIsEstimate ? `${dollars(cost)} (estimate)` : dollars(cost);
+}
+
+/** What is happening now, and for how long: this tells a working agent from a hung one. */
+export function activityText({ sleep, action }: GoalStatus, now: number): string | null {
+  if (sleep) return `${SLEEP_REASONS[sleep.why]}: ${duration(sleep.until - now)} left, until ${timeOfDay(sleep.until)}`;
+  return action && `${action.text} (${duration(Math.round((now - action.at) / 1000) * 1000)} ago)`;
+}
+
+/** What to type next, each with what it does. */
+export function nextCommands(status: GoalStatus): [command: string, effect: string][] {
+  const resume: [string, string] = ["goal resume", "goes on"];
+  if (isFinished(status.status))
+    return [
+      ["goal report", "shows the evidence"],
+      ["goal diff", "shows the work"],
+    ];
+  if (status.approval) {
+    const look: [string, string] =
+      status.approval.kind === "plan" ? ["goal tasks", "shows the plan"] : ["goal diff --held", "shows the change"];
+    return [look, ["goal approve", "accepts it"], ['goal reject "WHY"', "sends it back"]];
+  }
+  if (status.status === "budget_limited")
+    return [[`goal resume --max-${status.reason} ${higherLimit(status)}`, "raises the limit, and goes on"]];
+  if (status.reason === "question") return [['goal say "TEXT"', "answers"], resume];
+  if (status.reason === "stalled")
+    return [["goal log", "shows what was tried"], ['goal say "TEXT"', "gives the agent a hint"], resume];
+  if (status.reason === "step")
+    return [
+      ["goal resume", "takes one more turn"],
+      ["goal resume --no-step", "lets it run"],
+      ["goal undo", "takes this turn back"],
+    ];
+  if (isLive(status.status) && (status.running || status.hosted))
+    return [
+      ["goal log -f", "follows it"],
+      ["goal pause", "stops it"],
+    ];
+  return [resume, ["goal clear", "ends it"]];
+}
+
+function higherLimit({ reason, budget, turns, tokens, cost }: GoalStatus): string {
+  if (reason === "tokens") return `${Math.ceil(Math.max(budget.tokens ?? 0, tokens.used ?? 0) / 500)}k`;
+  if (reason === "cost") return (Math.max(budget.cost ?? 0, cost ?? 0, 0.01) * 2).toFixed(2);
+  return reason === "time" ? `${Math.ceil(budget.timeMs / 30_000)}m` : String(Math.max(budget.turns, turns) * 2);
+}
+
+/** Why the goal stands as it does, and what to type next. */
+export function outcomeLines(status: GoalStatus, now: number): Line[] {
+  const state = stateText(status);
+  const commands = nextCommands(status);
+  const width = Math.max(...commands.map(([command]) => command.length)) + 3;
+  const activity = activityText(status, now);
+  const isWorktree = status.dir !== status.folder;
+  return [
+    ...lines(STATUS_TONES[status.status], `Goal ${status.id} is ${state}. ${status.detail ?? ""}`.trim()),
+    ...lines("plain", meters(status).join(" · "), "  "),
+    ...(activity ? lines("plain", activity, "  ") : []),
+    ...(status.question && status.reason !== "question"
+      ? lines("warn", `The agent asks: ${status.question}`, "  ", "  │ ")
+      : []),
+    ...(status.commitProblem ? lines("bad", `The last commit failed: ${status.commitProblem}`, "  ", "  │ ") : []),
+    ...(isWorktree ? lines("plain", `The work is on the branch ${status.branch}, in ${status.dir}`, "  ") : []),
+    ...commands.flatMap(([command, effect]) =>
+      lines("quiet", `${command.padEnd(width)}${isWorktree ? `--id ${status.id}   ` : ""}${effect}`, "  "),
+    ),
+  ];
+}
+
+export function statusLines(status: GoalStatus, now: number): Line[] {
+  const checks = status.checks.flatMap(({ name, passed, tests, flaky }) => {
+    const counts = tests
+      ? `: ${tests.passed} of ${tests.passed + tests.failed} tests pass`
+      : passed === null
+        ? ": not run yet"
+        : "";
+    const [mark, tone] =
+      passed === null ? (["·", "quiet"] as const) : passed ? (["✓", "good"] as const) : (["✗", "bad"] as const);
+    return lines(tone, `${mark} ${headline(name)}${counts}${flaky ? " (flaky)" : ""}`, "  ");
+  });
+  const spenders = Object.entries(status.spend).map(
+    ([spender, { tokens }]) => `${spender} ${grouped(tokens.used ?? 0)}`,
+  );
+  return [
+    ...lines("heading", headline(status.objective, 160)),
+    ...checks,
+    ...(status.currentTasks.length > 0
+      ? lines("plain", headline(`Task: ${listed(status.currentTasks, 4)}`, 200), "  ")
+      : []),
+    ...(spenders.length > 1 ? lines("plain", `Tokens: ${spenders.join(", ")}`, "  ") : []),
+    ...outcomeLines(status, now),
+  ];
+}
