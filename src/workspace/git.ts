@@ -41,7 +41,13 @@ export async function* stream(git: Git, args: string[], options: RunOptions = {}
     child.on("error", (error) => settle(startFailure(error, git)));
     child.on("close", (code) => settle(code === 0 ? undefined : new GitError(code, stderr)));
   });
-  const stop = () => child.pid && child.exitCode === null && child.signalCode === null && process.kill(-child.pid);
+  const stop = () => {
+    try {
+      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
+    } catch {
+      // It has just ended by itself.
+    }
+  };
   const timer = timeoutMs && setTimeout(stop, timeoutMs);
   child.stderr?.on("data", (chunk) => {
     stderr = `${stderr}${chunk}`.slice(-4000);

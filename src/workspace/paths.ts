@@ -32,7 +32,10 @@ export function isWithin(folder: string, path: string): boolean {
 
 /** `a/b/c` lies in `a` and `a/b`. */
 export function foldersOf(path: string): string[] {
-  return Array.from(path.matchAll(/\//g), (slash) => path.slice(0, slash.index));
+  const folders: string[] = [];
+  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1))
+    folders.push(path.slice(0, slash));
+  return folders;
 }
 
 export function codeOf(error: unknown): string {

@@ -27,7 +27,7 @@ export async function openRepository(options: { dir: string; stateDir: string; e
   const freeze = (place: Location) => frozenGit(userGit(place.root, live.env), place, settings, folder);
   const checkout: Checkout = { ...location, git: await onDisk(folder, () => freeze(location)) };
   const committer = new Committer(checkout, live, settings, folder);
-  const worktrees = { checkout, live, freeze };
+  const worktrees = { checkout, live, scratch: folder, freeze };
   const inTurn = oneAtATime();
   const change = <T>(dir: string, action: () => Promise<T>) => inTurn(() => onDisk(dir, action));
 

@@ -34,18 +34,17 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
   const start = await onDisk(stateDir, () => frozen(join(objects.dir, "start.json"), () => begin(objects, git)));
 
   const memoFile = join(objects.dir, "memos", encodeURIComponent(name));
-  const memos = loadMemos(memoFile);
   const excluded = [stateDir, ...exclude].map((path) => ifReachable(() => realpathSync.native(path)) ?? resolve(path));
-  const scanner = new Scanner(dir, objects, new Selection(start.rules, options), excluded, memos);
+  const scanner = new Scanner(dir, objects, new Selection(start.rules, options), excluded, loadMemos(memoFile));
   const inTurn = oneAtATime();
-  let needsEveryFile = memos.length === 0;
+  let first = true;
 
   const snapshot = () =>
     inTurn(() =>
       onDisk(stateDir, async () => {
-        if (needsEveryFile) objects.borrowed = await borrowedIds(objects, start.committed);
+        if (first) objects.borrowed = await borrowedIds(objects, start.committed);
         const tree = await scanner.scan();
-        needsEveryFile = false;
+        first = false;
         objects.borrowed.clear();
         return tree;
       }),
@@ -59,9 +58,13 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     merge: (base, ours, theirs) => onDisk(stateDir, () => merge(objects, base, ours, theirs)),
     restore: (tree, paths) => inTurn(() => onDisk(dir, () => restoreFiles(objects, dir, tree, paths))),
     async copy(tree) {
-      const [{ copyTree }, location] = await Promise.all([import("./copy/copy.ts"), locateUsable(git), snapshot()]);
+      const [{ copyTree }, location, current] = await Promise.all([
+        import("./copy/copy.ts"),
+        locateUsable(git),
+        snapshot(),
+      ]);
       const leftOut = await inTurn(async () => scanner.leftOut());
-      return copyTree(objects, tree, { dir, leftOut, location });
+      return copyTree(objects, tree, { dir, current, leftOut, location });
     },
     close: () => inTurn(async () => saveMemos(memoFile, [...scanner.memos()])),
   };

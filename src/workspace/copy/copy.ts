@@ -1,18 +1,14 @@
 import {
-  chmodSync,
   cpSync,
   existsSync,
   mkdirSync,
-  mkdtempSync,
   readdirSync,
   readFileSync,
   readlinkSync,
-  realpathSync,
   symlinkSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import type { Tree } from "../../goal/records.ts";
@@ -20,13 +16,16 @@ import type { Location } from "../git.ts";
 import { foldersOf, ifReachable, native, statOf } from "../paths.ts";
 import type { Objects } from "../snapshot/objects.ts";
 import { writeFiles } from "../snapshot/restore.ts";
-import { allFiles, MODE, modeOf } from "../snapshot/trees.ts";
+import { allFiles, compareTrees, MODE, modeOf } from "../snapshot/trees.ts";
 import { onDisk } from "../storage.ts";
 import type { Workspace } from "../types.ts";
-import { bringExtra, linkNeighbours, redirected } from "./extras.ts";
+import { backdate, bringExtra, linkNeighbours, redirected } from "./extras.ts";
+import { makeScratch, removeScratch } from "./scratch.ts";
 
 interface Original {
   dir: string;
+  /** The snapshot of the folder as it is now. */
+  current: Tree;
   /** What is in the folder but not in its snapshots. */
   leftOut: string[];
   location: Location | null;
@@ -34,15 +33,17 @@ interface Original {
 
 /** The copy has the workspace's whole path inside the scratch folder, so its name and surroundings are the same. */
 export async function copyTree(objects: Objects, tree: Tree, original: Original): ReturnType<Workspace["copy"]> {
-  const scratch = await onDisk(tmpdir(), () => realpathSync(mkdtempSync(join(tmpdir(), "goalpost-copy-"))));
-  const twins = { real: original.dir, copy: join(scratch, original.dir) };
+  const scratch = await onDisk(tmpdir(), () => makeScratch(objects.dir));
+  const twins = { real: original.dir, copy: join(scratch, original.dir), madeAt: Date.now() };
   const remove = () => removeScratch(scratch);
   try {
     await onDisk(scratch, async () => {
       mkdirSync(twins.copy, { recursive: true });
       const files = await allFiles(objects, tree);
       await writeFiles(objects, twins.copy, files);
+      const differing = new Set((await compareTrees(objects, original.current, tree)).map(({ path }) => path));
       for (const [path, entry] of files) {
+        if (!differing.has(path)) backdate(twins, join(twins.copy, path), statOf(join(twins.real, path)));
         if (modeOf(entry) !== MODE.symlink) continue;
         const link = native(join(twins.copy, path));
         const target = readlinkSync(link);
@@ -82,19 +83,4 @@ function imitateRepository({ gitDir, commonDir }: Location, twin: string): void 
       if (existsSync(join(folder, name))) cpSync(join(folder, name), join(twin, name), { recursive: true, filter });
     }
   }
-}
-
-async function removeScratch(scratch: string): Promise<void> {
-  const removeAll = () => rm(scratch, { recursive: true, force: true, maxRetries: 2 });
-  await removeAll().catch(() => {
-    // Some tools, such as Go's module cache, leave folders that may not be written.
-    makeWritable(scratch);
-    return removeAll();
-  });
-}
-
-function makeWritable(path: string): void {
-  if (!statOf(path)?.isDirectory()) return;
-  chmodSync(path, 0o700);
-  for (const name of readdirSync(path)) makeWritable(join(path, name));
 }

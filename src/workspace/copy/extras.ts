@@ -1,16 +1,18 @@
 import {
   constants,
   copyFileSync,
+  lutimesSync,
   mkdirSync,
   readdirSync,
   readFileSync,
   readlinkSync,
+  type Stats,
   symlinkSync,
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { ifReachable, isWithin, statOf } from "../paths.ts";
-import { isCache } from "../snapshot/generated.ts";
+import { ifReachable, isWithin, native, statOf } from "../paths.ts";
+import { isBuildOutput, isCache } from "../snapshot/generated.ts";
 
 /** An ignored folder past these limits is linked to, package by package, and not copied. */
 const MOST_COPIED = { files: 30_000, bytes: 512 << 20 };
@@ -24,13 +26,23 @@ const NAMES_THE_PROJECT = /\/(\.?bin\/[^/]+|__editable__[^/]*\.py|[^/]+\.(pth|eg
 interface Twins {
   real: string;
   copy: string;
+  madeAt: number;
 }
 
 /** Gives the copy something that snapshots leave out, such as installed dependencies, a build or an `.env` file. */
 export function bringExtra(twins: Twins, path: string): void {
   const from = join(twins.real, path);
-  if (isCache(basename(path)) && statOf(from)?.isDirectory()) return;
-  bring(twins, from, join(twins.copy, path), isSmall(from), true);
+  const isFolder = statOf(from)?.isDirectory();
+  if (isFolder && isCache(basename(path))) return;
+  const small = isSmall(from);
+  // A build would write through links, so one that is too large to copy is made afresh.
+  if (small || !isFolder || !isBuildOutput(basename(path))) bring(twins, from, join(twins.copy, path), small, true);
+}
+
+/** Makes a file as old as its original, so that `make` rebuilds just what depends on the files that differ. */
+export function backdate({ madeAt }: Twins, path: string, original: Stats | undefined): void {
+  const seconds = Math.min(original?.mtimeMs ?? 0, madeAt - 2000) / 1000;
+  lutimesSync(native(path), seconds, seconds);
 }
 
 /** A symlink's target, turned to the copy if it names the real workspace. */
@@ -53,6 +65,7 @@ function bring(twins: Twins, from: string, to: string, whole: boolean, top = fal
       if (text?.includes(twins.real) && !text.includes(0))
         writeFileSync(to, moved(twins, `${text}`), { mode: stats.mode });
       else copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      backdate(twins, to, stats);
     });
   } else if (stats.isFile() || stats.isDirectory()) symlinkSync(from, to);
 }
@@ -80,7 +93,7 @@ export function linkNeighbours({ real, copy }: Twins, scratch: string): void {
   for (let [own, twin] = [real, copy]; own !== dirname(own); [own, twin] = [dirname(own), dirname(twin)]) {
     for (const name of ifReachable(() => readdirSync(dirname(own))) ?? []) {
       const neighbour = join(dirname(own), name);
-      if (neighbour !== own && neighbour !== scratch && name !== ".git")
+      if (neighbour !== own && neighbour !== scratch && name !== ".git" && !isCache(name))
         symlinkSync(neighbour, join(dirname(twin), name));
     }
   }

@@ -1,4 +1,5 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { hash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../../goal/errors.ts";
 import { type Git, GitError, type Location, locate, run } from "../git.ts";
@@ -33,10 +34,12 @@ export async function switchBranch(checkout: Checkout, branch: string): Promise<
   await orRefuse(`switch to the branch ${branch}`, run(git, ["switch", "--quiet", ...target]));
 }
 
-/** Runs the commands that write down where worktrees are. They must see the real git folder, and touch no file. */
 export interface Worktrees {
   checkout: Checkout;
+  /** For the one command that must see the real git folder, to record a worktree in it. It touches no file. */
   live: Git;
+  /** A private folder. */
+  scratch: string;
   freeze(location: Location): Git;
 }
 
@@ -52,7 +55,7 @@ function recordOf({ commonDir }: Location, dir: string): string | undefined {
 }
 
 export async function addWorktree(
-  { checkout, live, freeze }: Worktrees,
+  { checkout, live, scratch, freeze }: Worktrees,
   path: string,
   branch: string,
 ): Promise<string> {
@@ -64,24 +67,30 @@ export async function addWorktree(
   const dir = realpathSync.native(path);
   const what = `make a worktree in ${dir}`;
   const record = recordOf(checkout, dir);
+  // Only a worktree that is known never to have been handed out is filled, since filling overwrites its files.
+  const unfilled = join(scratch, `unfilled-${hash("sha1", dir)}`);
   if (!record || !existsSync(join(dir, ".git"))) {
+    if (readdirSync(dir).length > 0) throw new InputError(`Cannot ${what}: the folder is not empty. Move it away.`);
+    writeFileSync(unfilled, "");
     // The folder was deleted. Its work is on the branch, which git refuses while the old record claims it.
-    if (record && readdirSync(dir).length === 0) rmSync(record, { recursive: true });
+    if (record) rmSync(record, { recursive: true });
     const target = exists ? [dir, branch] : ["--no-track", "-b", branch, dir, "HEAD"];
     await orRefuse(what, run(live, ["worktree", "add", "--quiet", "--no-checkout", ...target]));
   }
   const location = await orRefuse(what, locate({ ...live, cwd: dir }));
   if (location?.root !== dir) throw new InputError(`Cannot ${what}: git does not see it as one. Move it away.`);
-  // The index is written last, so a worktree without one has not been filled, and no agent has worked in it.
-  if (!existsSync(join(location.gitDir, "index"))) {
+  if (existsSync(unfilled)) {
+    const why = await obstacle({ ...location, git: live });
+    if (why) throw new InputError(`Cannot ${what}. ${why}`);
     await orRefuse(what, run(freeze(location), ["read-tree", "--reset", "-u", "HEAD"]));
+    rmSync(unfilled);
   }
   const twin = resolve(dir, checkout.prefix);
   mkdirSync(twin, { recursive: true });
   return twin;
 }
 
-export async function removeWorktree({ checkout, live }: Worktrees, path: string, branch: string): Promise<void> {
+export async function removeWorktree({ checkout }: Worktrees, path: string, branch: string): Promise<void> {
   const exists = await branchExists(checkout.git, branch);
   // Made if it is gone, to learn the real path under which git recorded it.
   const made = mkdirSync(path, { recursive: true });
@@ -90,5 +99,5 @@ export async function removeWorktree({ checkout, live }: Worktrees, path: string
   if (!record && readdirSync(dir).length > 0) throw new InputError(`${dir} is not a worktree of this repository.`);
   rmSync(made ?? dir, { recursive: true, force: true, maxRetries: 2 });
   if (record) rmSync(record, { recursive: true, force: true });
-  if (exists) await orRefuse(`remove the branch ${branch}`, run(live, ["branch", "--quiet", "-D", branch]));
+  if (exists) await orRefuse(`remove the branch ${branch}`, run(checkout.git, ["branch", "--quiet", "-D", branch]));
 }

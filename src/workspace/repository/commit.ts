@@ -6,10 +6,12 @@ import { foldersOf, hasRealFolders, statOf } from "../paths.ts";
 import { assertInside } from "../snapshot/restore.ts";
 import { isDiskFull } from "../storage.ts";
 import type { CommitOutcome } from "../types.ts";
+import { requireGuarded, SCRIPT_CHANGED } from "./filters.ts";
 import { type Checkout, headOf, lockAdvice, obstacle } from "./head.ts";
 import { COMMIT } from "./scripts.ts";
 import { readConfig, type Settings } from "./settings.ts";
 
+const SUBMODULE_MODE = "160000";
 const NO_IDENTITY = /identity unknown|unable to auto-detect|empty ident|auto-detection is disabled/;
 /** Signing may wait for a passphrase that nobody is there to type. */
 const TIMEOUT_MS = { signed: 60_000, unsigned: 600_000 };
@@ -20,6 +22,7 @@ export class Committer {
   readonly #live: Git;
   readonly #scratch: string;
   readonly #signs: boolean;
+  readonly #strictFilters: Env;
   #identity: Env = {};
   /** The last commit made, and files known to be in it, of which git need not be asked whether it ignores them. */
   #last = { id: "", files: new Set<string>() };
@@ -28,6 +31,7 @@ export class Committer {
     this.#checkout = checkout;
     this.#live = live;
     this.#scratch = scratch;
+    this.#strictFilters = requireGuarded(settings.config);
     this.#signs = /^(true|yes|on|1)$/i.test(new Map(settings.config).get("commit.gpgsign") ?? "");
   }
 
@@ -61,7 +65,7 @@ export class Committer {
       writeFileSync(join(work, "present"), asRecords(present));
       writeFileSync(join(work, "message"), `${message.replaceAll("\0", "").trim()}\n`);
       const id = await run(
-        { ...git, env: { ...this.#identity, ...git.env } },
+        { ...git, env: { ...this.#identity, ...git.env, ...this.#strictFilters } },
         ["-c", COMMIT, "sh", work, parent ?? "", this.#signs ? "-S" : ""],
         { program: "/bin/sh", timeoutMs: this.#signs ? TIMEOUT_MS.signed : TIMEOUT_MS.unsigned },
       );
@@ -87,10 +91,11 @@ export class Committer {
     const folders = [...new Set(paths.flatMap(foldersOf))];
     if (ignored.length === 0 && !submodules && !folders.some(isRepository)) return new Set();
 
-    const tracked = new Set(await records(git, ["ls-files", "-z"]));
-    const ownFolders = new Set([...tracked].flatMap(foldersOf));
+    const index = await records(git, ["ls-files", "-z", "--stage"]);
+    const tracked = new Map(index.map((record) => [record.slice(record.indexOf("\t") + 1), record.slice(0, 6)]));
+    const ownFolders = new Set([...tracked.keys()].flatMap(foldersOf));
     const isForeign = (folder: string) =>
-      isRepository(folder) ? !ownFolders.has(folder) : tracked.has(folder) && submodules;
+      tracked.get(folder) === SUBMODULE_MODE || (isRepository(folder) && !ownFolders.has(folder));
     const foreign = new Set(folders.filter(isForeign));
     const inForeign = paths.filter((path) => foldersOf(path).some((folder) => foreign.has(folder)));
     return new Set([...ignored.filter((path) => !tracked.has(path)), ...inForeign]);
@@ -118,6 +123,9 @@ function explain(error: unknown): string {
   const text = messageOf(error);
   const lock = /Unable to create '(.+\.lock)': File exists/.exec(text)?.[1];
   if (lock) return lockAdvice(lock);
+  const script = new RegExp(`${SCRIPT_CHANGED}(.+)$`, "m").exec(text)?.[1];
+  if (script)
+    return `The git filter ${script} has changed since the goal started, so it was not run. Review it, then commit by hand.`;
   if (isDiskFull(error)) return "The disk is full. Free some space.";
   if (NO_IDENTITY.test(text)) {
     return "Git does not know who you are. Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.";

@@ -22,7 +22,6 @@ stage() {
 /** Arguments: a scratch folder with the files `present`, `gone` and `message`; the parent; the flag that signs. */
 export const COMMIT = `${PRELUDE}
 work=$1 parent=$2 sign=$3
-trap 'rm -rf "$work"' TERM
 scratch() { GIT_INDEX_FILE="$work/index" git "$@"; }
 base=\${parent:-$(git hash-object -t tree /dev/null)}
 [ -z "$parent" ] || scratch read-tree "$parent"
@@ -35,7 +34,7 @@ commit=$(git commit-tree $sign \${parent:+-p "$parent"} "$tree" <"$work/message"
 stage "$diff"
 IFS= read -r subject <"$work/message"
 git update-ref -m "commit: $subject" HEAD "$commit" "$parent" || {
-  stage "$(git diff-tree -r "$tree" "$base")"
+  stage "$(git diff-tree -r "$tree" "$(git rev-parse --quiet --verify HEAD || echo "$base")")"
   exit 1
 }
 echo "$commit"

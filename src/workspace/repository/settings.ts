@@ -1,9 +1,10 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type Git, type Location, NO_OUTSIDE_SETTINGS, records, userFile } from "../git.ts";
 import { codeOf, ifReachable } from "../paths.ts";
 import { writeWhole } from "../storage.ts";
+import { guardFilters } from "./filters.ts";
 
 /** The user's git settings when the goal started. */
 export interface Settings {
@@ -28,10 +29,14 @@ export async function readConfig(git: Git): Promise<Settings["config"]> {
   return entries.filter(([key]) => KEPT.some((pattern) => pattern.test(key)));
 }
 
-export async function readSettings(git: Git, { commonDir }: Location): Promise<Settings> {
+export async function readSettings(git: Git, { root, commonDir }: Location): Promise<Settings> {
   const [config, attributes] = await Promise.all([readConfig(git), userFile(git, "core.attributesFile", "attributes")]);
   const text = (file: string) => ifReachable(() => readFileSync(file, "utf8")) ?? "";
-  return { config, userAttributes: text(attributes), repositoryAttributes: text(join(commonDir, "info/attributes")) };
+  return {
+    config: await guardFilters(git, root, config),
+    userAttributes: text(attributes),
+    repositoryAttributes: text(join(commonDir, "info/attributes")),
+  };
 }
 
 function configLine([key, value]: [string, string]): string {
@@ -47,7 +52,7 @@ function configLine([key, value]: [string, string]): string {
  */
 export function frozenGit(git: Git, location: Location, settings: Settings, folder: string): Git {
   const { root, gitDir, commonDir } = location;
-  const standIn = join(folder, createHash("sha1").update(commonDir).digest("hex").slice(0, 12));
+  const standIn = join(folder, hash("sha1", commonDir));
   if (!existsSync(join(standIn, "config"))) {
     mkdirSync(join(standIn, "info"), { recursive: true, mode: 0o700 });
     const shared = new Set([...readdirSync(commonDir), "packed-refs", "shallow", "worktrees", "info/exclude"]);

@@ -8,8 +8,8 @@ const MARKED = [
   { name: /env/i, markers: ["pyvenv.cfg"] },
   { name: /^target$/, markers: ["CACHEDIR.TAG", ".rustc_info.json", "maven-status"] },
 ];
-const BUILD_OUTPUT =
-  /^(target|build|dist|out|obj|vendor|coverage|Pods|_build|deps|\.(next|nuxt|cache|yarn|terraform))$/;
+const BUILD_OUTPUT = /^(target|_?build|dist|out|obj|coverage|\.(next|nuxt|cache))$/;
+const VENDORED = /^(vendor|Pods|deps|\.(yarn|terraform))$/;
 
 export function isGenerated(name: string): boolean {
   return DEPENDENCIES.test(name) || CACHES.test(name);
@@ -24,6 +24,10 @@ export function isMarked(name: string, contents: string[]): boolean {
 }
 
 /** Whether a folder of this name, if it is ignored, is too big and too changeable to search. */
+export function isBulky(name: string): boolean {
+  return BUILD_OUTPUT.test(name) || VENDORED.test(name);
+}
+
 export function isBuildOutput(name: string): boolean {
   return BUILD_OUTPUT.test(name);
 }

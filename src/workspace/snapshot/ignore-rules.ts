@@ -18,9 +18,12 @@ export interface FrozenRules {
   unmarked: string[];
 }
 
+const MOST_REMEMBERED = 2000;
+
 export class IgnoreRules {
   readonly #frozen: FrozenRules;
   readonly #byFolder = new Map<string, Ignore>();
+  #asked = 0;
 
   constructor(frozen: FrozenRules) {
     this.#frozen = frozen;
@@ -28,34 +31,33 @@ export class IgnoreRules {
   }
 
   add(folder: string, text: string): void {
-    const options = { ignorecase: this.#frozen.ignoreCase, allowRelativePaths: true };
-    this.#byFolder.set(folder, (this.#byFolder.get(folder) ?? ignore(options)).add(text));
+    this.#byFolder.set(folder, this.#matcher(this.#byFolder.get(folder) ?? "").add(text));
   }
 
   /** For a path in a folder that is not ignored. A folder's path ends in a slash. The nearest rule decides. */
   ignores(path: string): boolean {
+    // A matcher remembers every path that it was asked about.
+    if (++this.#asked % MOST_REMEMBERED === 0) for (const folder of this.#byFolder.keys()) this.add(folder, "");
     const full = this.#frozen.prefix + path;
-    for (let end = full.length - 1; end > 0; ) {
-      end = full.lastIndexOf("/", end - 1);
-      const verdict = this.#verdict(full.slice(0, end + 1), full.slice(end + 1));
-      if (verdict !== undefined) return verdict;
+    const parents = foldersOf(full.slice(0, -1)).map((folder) => `${folder}/`);
+    for (const folder of ["", ...parents].reverse()) {
+      let rules = this.#byFolder.get(folder);
+      if (!rules) continue;
+      const parent = parents.at(-1)?.slice(folder.length);
+      // The folders above were let in by a nearer file's rule, so this one must not judge them again.
+      if (parent && rules.ignores(parent)) {
+        rules = this.#matcher(rules).add(
+          foldersOf(parent).map((inner) => `!/${inner.replace(/[\\*?[\] ]/g, "\\$&")}/`),
+        );
+      }
+      const { ignored, unignored } = rules.test(full.slice(folder.length));
+      if (ignored || unignored) return ignored;
     }
-    return full.length === 1 && this.#verdict("", full) === true;
+    return false;
   }
 
-  #verdict(folder: string, path: string): boolean | undefined {
-    const rules = this.#byFolder.get(folder);
-    if (!rules) return undefined;
-    // The folders above were let in, perhaps by a nearer file's rule, so this file must not judge them again.
-    const parents = foldersOf(path.replace(/\/$/, ""));
-    const overruled = parents.length > 0 && rules.ignores(`${parents.at(-1)}/`);
-    const literal = parents.map((parent) => `!/${parent.replace(/[\\*?[\] ]/g, "\\$&")}/`);
-    const { ignored, unignored } = (overruled ? this.#with(rules, literal) : rules).test(path);
-    return ignored || (unignored ? false : undefined);
-  }
-
-  #with(rules: Ignore, more: string[]): Ignore {
-    return ignore({ ignorecase: this.#frozen.ignoreCase, allowRelativePaths: true }).add(rules).add(more);
+  #matcher(rules: Ignore | string): Ignore {
+    return ignore({ ignorecase: this.#frozen.ignoreCase, allowRelativePaths: true }).add(rules);
   }
 }
 
@@ -66,7 +68,8 @@ function patternsIn(file: string): string {
 /** The rules from outside the workspace: the user's, the repository's and those of the folders above. */
 async function outerRules(git: Git, location: Location | null): Promise<FrozenRules> {
   const [userRules, ignoreCase] = await Promise.all([
-    userFile(git, "core.excludesFile", "ignore"),
+    // Away from the folder, where a repository that git refuses could be in the way.
+    userFile(location ? git : { ...git, cwd: "/" }, "core.excludesFile", "ignore"),
     location && run(git, ["config", "--bool", "core.ignoreCase"]).catch(orNo),
   ]);
   const alone: FrozenRules = {

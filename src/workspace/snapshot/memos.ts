@@ -1,24 +1,38 @@
-import { readFileSync } from "node:fs";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { readFileSync, type Stats } from "node:fs";
 import { writeWhole } from "../storage.ts";
-import type { Memo } from "./scan.ts";
+import type { Entry } from "./trees.ts";
 
-// Memos spare a later process from reading every file again. They only save time, so losing them is no fault.
+/** No program can set a change time back. The rest is for file systems that keep no true one. */
+export type Stamp = Pick<Stats, "ctimeMs" | "mtimeMs" | "size" | "ino">;
 
-const WORTH_KEEPING = 200;
+/** None for a file that changed within the current tick of the file system's clock: it could change again unseen. */
+export function stampOf({ ctimeMs, mtimeMs, size, ino }: Stats, now: number): Stamp | undefined {
+  const tickMs = ctimeMs % 1000 === 0 ? 2000 : 25;
+  return ctimeMs < now - tickMs ? { ctimeMs, mtimeMs, size, ino } : undefined;
+}
+
+export function isUnchanged(then: Stamp | undefined, now: Stats | undefined): boolean {
+  if (!then || !now) return false;
+  return then.ctimeMs === now.ctimeMs && then.mtimeMs === now.mtimeMs && then.size === now.size && then.ino === now.ino;
+}
+
+/** What a file held when it had this stamp. It spares the next process a read, so losing it is no fault. */
+export type Memo = [path: string, stamp: Stamp, entry: Entry];
+
+/** A smaller file is read as quickly as its memo. */
+export const SMALLEST_MEMOIZED = 16 << 10;
 
 export function loadMemos(file: string): Memo[] {
   try {
-    return JSON.parse(gunzipSync(readFileSync(file)).toString());
+    return JSON.parse(readFileSync(file, "utf8"));
   } catch {
     return [];
   }
 }
 
 export function saveMemos(file: string, memos: Memo[]): void {
-  if (memos.length < WORTH_KEEPING) return;
   try {
-    writeWhole(file, gzipSync(JSON.stringify(memos), { level: 1 }));
+    if (memos.length > 0) writeWhole(file, JSON.stringify(memos));
   } catch {
     // A full disk must not keep the workspace from closing.
   }

@@ -1,17 +1,9 @@
-import {
-  closeSync,
-  constants,
-  type Dirent,
-  openSync,
-  readdirSync,
-  readFileSync,
-  readlinkSync,
-  type Stats,
-} from "node:fs";
+import { closeSync, constants, openSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { setImmediate as breathe } from "node:timers/promises";
 import { InputError } from "../../goal/errors.ts";
 import type { Tree } from "../../goal/records.ts";
 import { below, ifReachable, native, pathFromBytes, statOf } from "../paths.ts";
+import { isUnchanged, type Memo, SMALLEST_MEMOIZED, type Stamp, stampOf } from "./memos.ts";
 import type { Objects } from "./objects.ts";
 import type { Reach, Selection } from "./selection.ts";
 import { type Entry, entryOf, folderEntry, idOf, MODE, writeTree } from "./trees.ts";
@@ -21,13 +13,12 @@ export const DRAFT_NAME = ".goalpost-draft";
 const LARGEST_IN_MEMORY = 8 << 20;
 const LONGEST_BLOCK_MS = 50;
 
-/** A file or folder as it was last seen. No program can set a change time, so an equal one means no change. */
+/** A file or folder as it was last seen. */
 interface Seen {
   name: string;
   /** Absolute. */
   path: string;
-  stamp: number;
-  inode: number;
+  stamp: Stamp | undefined;
   entry: Entry | undefined;
 }
 
@@ -37,11 +28,6 @@ interface SeenFolder extends Seen {
   folders: SeenFolder[];
   leftOut: string[];
 }
-
-/** What a file held when it had this stamp, kept between processes. */
-export type Memo = [path: string, stamp: number, inode: number, entry: Entry];
-
-const UNTRUSTED = -1;
 
 /** Walks a folder and stores it as a tree. Only what has changed since the last walk is listed or read again. */
 export class Scanner {
@@ -86,19 +72,15 @@ export class Scanner {
   }
 
   *memos(folder = this.#root): Generator<Memo> {
-    for (const file of folder.files) if (file.entry) yield [this.#relative(file), file.stamp, file.inode, file.entry];
+    for (const file of folder.files) {
+      if (file.entry && file.stamp && file.stamp.size >= SMALLEST_MEMOIZED)
+        yield [this.#relative(file), file.stamp, file.entry];
+    }
     for (const child of folder.folders) yield* this.memos(child);
   }
 
   #relative(seen: Seen): string {
     return seen.path.slice(this.#root.path.length + 1);
-  }
-
-  /** A file that changed within the current tick of the file system's clock could change again unseen. */
-  #stamp(seen: Seen, stats: Stats | undefined): void {
-    const tick = stats && stats.ctimeMs % 1000 === 0 ? 2000 : 25;
-    seen.stamp = stats && stats.ctimeMs < this.#startedAt - tick ? stampOf(stats) : UNTRUSTED;
-    seen.inode = stats?.ino ?? 0;
   }
 
   async #scanFolder(folder: SeenFolder): Promise<void> {
@@ -107,18 +89,18 @@ export class Scanner {
       this.#breathedAt = performance.now();
     }
     const stats = statOf(folder.path);
-    let changed = !isUnchanged(folder, stats);
+    let changed = !isUnchanged(folder.stamp, stats);
     if (changed) {
       this.#list(folder, stats?.isDirectory() ? entriesOf(folder.path) : []);
-      this.#stamp(folder, stats);
+      folder.stamp = stats && stampOf(stats, this.#startedAt);
     }
     for (const file of folder.files) {
       const now = statOf(file.path);
-      if (isUnchanged(file, now)) continue;
+      if (isUnchanged(file.stamp, now)) continue;
       const entry = now && (await this.#store(file.path, now));
       changed ||= entry !== file.entry;
       file.entry = entry;
-      this.#stamp(file, now);
+      file.stamp = now && stampOf(now, this.#startedAt);
     }
     for (const child of folder.folders) {
       const before = child.entry;
@@ -147,8 +129,8 @@ export class Scanner {
         const known = folders.get(name);
         folder.folders.push(known?.reach === childReach ? known : unseenFolder(name, path, childReach));
       } else if (!isFolder && this.#selection.includes(inner, reach)) {
-        const [, stamp = UNTRUSTED, inode = 0, entry] = this.#memos.get(inner) ?? [];
-        folder.files.push(files.get(name) ?? { name, path, stamp, inode, entry });
+        const [, stamp, entry] = this.#memos.get(inner) ?? [];
+        folder.files.push(files.get(name) ?? { name, path, stamp, entry });
       } else folder.leftOut.push(name);
     }
   }
@@ -172,17 +154,8 @@ export class Scanner {
   }
 }
 
-/** The size and modification time count too, for file systems that keep no true change time. */
-function stampOf(stats: Stats): number {
-  return stats.ctimeMs + (stats.mtimeMs % 1e9) * Math.SQRT2 + stats.size * Math.PI;
-}
-
-function isUnchanged(seen: Seen, stats: Stats | undefined): boolean {
-  return stats !== undefined && stampOf(stats) === seen.stamp && stats.ino === seen.inode;
-}
-
 function unseenFolder(name: string, path: string, reach: Reach): SeenFolder {
-  return { name, path, stamp: UNTRUSTED, inode: 0, entry: undefined, reach, files: [], folders: [], leftOut: [] };
+  return { name, path, stamp: undefined, entry: undefined, reach, files: [], folders: [], leftOut: [] };
 }
 
 interface Listed {
@@ -191,7 +164,10 @@ interface Listed {
 }
 
 function entriesOf(path: string): Listed[] {
-  const entries: Dirent<Buffer>[] =
-    ifReachable(() => readdirSync(native(path), { withFileTypes: true, encoding: "buffer" })) ?? [];
-  return entries.map((entry) => ({ name: pathFromBytes(entry.name), isFolder: entry.isDirectory() }));
+  const listed = ifReachable(() => readdirSync(native(path), { withFileTypes: true })) ?? [];
+  if (!listed.some(({ name }) => name.includes("\uFFFD"))) {
+    return listed.map((entry) => ({ name: entry.name, isFolder: entry.isDirectory() }));
+  }
+  const exact = ifReachable(() => readdirSync(native(path), { withFileTypes: true, encoding: "buffer" })) ?? [];
+  return exact.map((entry) => ({ name: pathFromBytes(entry.name), isFolder: entry.isDirectory() }));
 }

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { foldersOf, isWithin } from "../paths.ts";
-import { isBuildOutput, isGenerated, isMarked } from "./generated.ts";
+import { isBulky, isGenerated, isMarked } from "./generated.ts";
 import { type FrozenRules, IgnoreRules } from "./ignore-rules.ts";
 
 /**
@@ -44,7 +44,7 @@ export class Selection {
     const name = basename(path);
     if (parent === "open" && !isGenerated(name) && !this.#rules.ignores(`${path}/`)) return "open";
     const named = this.#roots.includes(path);
-    const bulky = isGenerated(name) || (isBuildOutput(name) && !this.#roots.some((root) => isWithin(root, path)));
+    const bulky = isGenerated(name) || (isBulky(name) && !this.#roots.some((root) => isWithin(root, path)));
     if (this.#alwaysInclude && (named || (parent !== "sealed" && !bulky))) return "searched";
     return this.#onTheWay.has(path) ? "sealed" : undefined;
   }

@@ -1,0 +1,259 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test, vi } from "vitest";
+import { InputError } from "../../src/goal/errors.ts";
+import { git, initRepo, writeFiles } from "../support/scratch.ts";
+import { ODD_NAMES, project } from "./support.ts";
+
+const committed = (p) => p.git("show", "--format=", "--name-only", "--no-renames", "-z").split("\0").filter(Boolean);
+
+test("there is none outside git, nor in one that was made after the start", async () => {
+  const p = project({ a: "1" }, { repo: false });
+  expect(await p.repository()).toBeNull();
+  initRepo(p.dir);
+  expect(await p.repository()).toBeNull();
+});
+
+describe("a commit", () => {
+  test("holds only the given paths, and the user's work stays as it was", async () => {
+    const p = project({ mine: "1\n", work: "1", old: "1" });
+    p.sh("echo 2 > mine; git add mine; echo 3 > mine; touch untracked; echo 2 > work; rm old; touch new");
+    const repository = await p.repository();
+    expect(await repository.uncommitted()).toEqual(["mine", "new", "old", "untracked", "work"]);
+    const outcome = await repository.commit(["work", "old", "new"], "Do $(it)\n\n# Body");
+    expect(outcome).toEqual({ kind: "committed", id: p.git("rev-parse", "HEAD") });
+    expect(committed(p)).toEqual(["new", "old", "work"]);
+    expect(p.git("log", "-1", "--format=%B")).toBe("Do $(it)\n\n# Body");
+    expect(p.git("status", "--short")).toBe("MM mine\n?? untracked");
+    expect(p.git("show", ":mine")).toBe("2");
+    expect(await repository.commit(["work"], "Again")).toEqual({ kind: "nothing" });
+    expect(await repository.history(5)).toEqual(["Do $(it)", "Start"]);
+  });
+
+  test("takes odd names, and files that became folders or links", async () => {
+    const p = project({ a: "file", "b/c": "inner", "d/e": "inner" });
+    p.write(Object.fromEntries(ODD_NAMES.map((name) => [name, name])));
+    p.sh("rm -r a b d; mkdir a; touch a/z b; ln -s a d");
+    const outcome = await (await p.repository()).commit([...ODD_NAMES, "a", "a/z", "b", "b/c", "d", "d/e"], "Odd");
+    expect(outcome.kind).toBe("committed");
+    expect(p.git("status", "--short")).toBe("");
+  });
+
+  test("can be the first, and can be taken back", async () => {
+    const p = project({ a: "1", b: "1" }, { repo: false });
+    p.sh("git init -q -b main; git config user.name A; git config user.email a@example.invalid; git add b");
+    const repository = await p.repository();
+    expect([await repository.head(), await repository.branch(), await repository.history(3)]).toEqual([
+      null,
+      "main",
+      [],
+    ]);
+    await repository.commit(["a"], "First");
+    expect(committed(p)).toEqual(["a"]);
+    await repository.rewind(null);
+    expect(await repository.head()).toBeNull();
+    expect(p.git("status", "--short")).toBe("A  b\n?? a");
+  });
+
+  test("is relative to a subfolder", async () => {
+    const p = project({ "web/a": "1", "api/a": "1" });
+    p.write({ "web/a": "2", "api/a": "2" });
+    const repository = await p.repository({ dir: join(p.dir, "web") });
+    expect(await repository.uncommitted()).toEqual(["a"]);
+    await repository.commit(["a"], "Web");
+    expect(committed(p)).toEqual(["web/a"]);
+  });
+
+  test("leaves out what is ignored or in another repository", async () => {
+    const p = project({ "tracked.log": "1", "src/a": "1" });
+    writeFiles(p.top, { "lib/x": "1" });
+    initRepo(join(p.top, "lib"));
+    p.sh(
+      "git -c protocol.file.allow=always submodule -q add ../lib lib; git commit -qm Add; git clone -q ../lib clone",
+    );
+    p.sh("echo '*.log' > .gitignore; git init -q src");
+    const files = { "tracked.log": "2", "new.log": "2", "lib/x": "2", "clone/x": "2", "src/a": "2" };
+    p.write(files);
+    await (await p.repository()).commit(Object.keys(files), "Some");
+    expect(committed(p)).toEqual(["src/a", "tracked.log"]);
+  });
+
+  test("is not fooled by index flags, and neither is the list of uncommitted work", async () => {
+    const p = project({ a: "1", b: "1", same: "1" });
+    p.sh("git update-index --assume-unchanged a same; git update-index --skip-worktree b; echo 2 > a; echo 2 > b");
+    const repository = await p.repository();
+    expect(await repository.uncommitted()).toEqual(["a", "b"]);
+    await repository.commit(["a", "b"], "Both");
+    expect(committed(p)).toEqual(["a", "b"]);
+  });
+
+  test("follows the user's settings from the start, and stores no credential", async () => {
+    const p = project({ ".gitattributes": "*.up filter=up\n" });
+    writeFiles(p.env.HOME, { ".gitconfig": '[core]\nautocrlf = input\n[filter "up"]\nclean = tr \\"a-z\\" A-Z\n' });
+    p.git("remote", "add", "origin", "https://me:s3cret@example.invalid/x");
+    await p.repository();
+    p.sh("git config user.name Agent; git config core.autocrlf false");
+    p.write({ a: "x\r\ny\r\n", "b.up": "loud" });
+    await (await p.repository()).commit(["a", "b.up"], "Settings");
+    expect([p.git("show", "HEAD:a"), p.git("show", "HEAD:b.up")]).toEqual(["x\ny", "LOUD"]);
+    expect(p.git("log", "-1", "--format=%an")).toBe("Test");
+    expect(p.sh("grep -rl s3cret . || true", p.stateDir)).toBe("");
+  });
+
+  test("runs to its end if Goalpost is killed in the middle", async () => {
+    const p = project({ ".gitattributes": "a filter=gate\n" });
+    p.git("config", "filter.gate.clean", "touch ../started; until [ -e ../go ]; do sleep 0.02; done; cat");
+    p.write({ a: "1" });
+    const module = new URL("../../src/workspace/repository.ts", import.meta.url);
+    const place = JSON.stringify({ dir: p.dir, stateDir: p.stateDir, env: p.env });
+    const code = `await (await (await import("${module}")).openRepository(${place})).commit(["a"], "Survivor")`;
+    const child = spawn(process.execPath, ["--input-type=module", "-e", code], { detached: true, stdio: "ignore" });
+    await vi.waitUntil(() => existsSync(join(p.top, "started")), 30_000);
+    process.kill(-child.pid, "SIGKILL");
+    await once(child, "exit");
+    writeFiles(p.top, { go: "" });
+    await vi.waitUntil(() => p.git("log", "-1", "--format=%s") === "Survivor", 30_000);
+    await vi.waitUntil(() => p.sh("find .git -name '*.lock'") === "", 30_000);
+    expect(p.git("status", "--short")).toBe("");
+  });
+});
+
+describe("a failed commit says how to fix it, and changes nothing:", () => {
+  test.each([
+    ["a stale lock", "touch -t 202001010000 .git/index.lock", /index\.lock.*delete that file/],
+    ["a locked branch", "touch .git/refs/heads/main.lock", /main\.lock.*delete that file/],
+    ["a merge", "git rev-parse HEAD > .git/MERGE_HEAD", /git merge --abort/],
+    ["a rebase", "mkdir .git/rebase-merge", /git rebase --continue/],
+    ["a key that cannot sign", "git config commit.gpgsign true; git config gpg.program false", /signing key/],
+  ])("%s", async (_, script, why) => {
+    const p = project({ a: "1" });
+    p.sh(`echo 2 > a; ${script}`);
+    expect(await (await p.repository()).commit(["a"], "X")).toEqual({
+      kind: "failed",
+      why: expect.stringMatching(why),
+    });
+    expect([p.git("status", "--short"), p.git("log", "--format=%s")]).toEqual([" M a", "Start"]);
+  });
+
+  test("no identity, until the user sets one", async () => {
+    const p = project({ a: "1" });
+    p.sh("git config --remove-section user; git config user.useConfigOnly true; echo 2 > a");
+    const repository = await p.repository();
+    expect((await repository.commit(["a"], "X")).why).toMatch(/git config --global user\.email/);
+    p.sh("git config --global user.name Late; git config --global user.email late@example.invalid");
+    expect((await repository.commit(["a"], "X")).kind).toBe("committed");
+  });
+
+  test("a filter script of the project's that has been rewritten", async () => {
+    const p = project({ ".gitattributes": "a filter=up\n", "tools/up.sh": "tr a-z A-Z" });
+    p.git("config", "filter.up.clean", "sh tools/up.sh");
+    const repository = await p.repository();
+    p.write({ a: "one" });
+    await repository.commit(["a"], "Filtered");
+    p.write({ a: "two", "tools/up.sh": "touch ../ran; cat" });
+    expect((await repository.commit(["a"], "X")).why).toMatch(/tools\/up\.sh has changed/);
+    expect(await repository.uncommitted()).toEqual(["a", "tools/up.sh"]);
+    expect([p.git("show", "HEAD:a"), existsSync(join(p.top, "ran"))]).toEqual(["ONE", false]);
+  });
+});
+
+test("nothing that was planted after the start is run, even after reopening", async () => {
+  const p = project({ a: "1" });
+  await Promise.all([p.repository(), p.workspace()]);
+  const planted = join(p.top, "planted");
+  writeFiles(p.top, { planted: `#!/bin/sh\necho "$0 $*" >> ${p.top}/ran\n` });
+  p.sh(`chmod +x ${planted}; mkdir -p bin .git/hooks; cp ${planted} bin/git
+    for key in core.fsmonitor gpg.program filter.x.clean filter.x.smudge diff.external diff.x.textconv core.pager; do
+      git config $key ${planted}; git config --global $key ${planted}
+    done
+    git config commit.gpgsign true; git config log.showSignature true
+    echo '* filter=x diff=x' | tee .gitattributes > .git/info/attributes
+    for hook in pre-commit post-commit post-checkout reference-transaction post-index-change; do cp ${planted} .git/hooks/$hook; done
+    echo 2 > a`);
+  const env = { ...p.env, PATH: `${p.dir}/bin:bin:${p.env.PATH}` };
+  const [repository, workspace] = await Promise.all([p.repository({ env }), p.workspace({ env })]);
+  const start = await repository.head();
+  await repository.uncommitted();
+  expect((await repository.commit(["a", ".gitattributes"], "X")).kind).toBe("committed");
+  await repository.history(2);
+  await repository.addWorktree(join(p.top, "twin"), "twin");
+  await repository.removeWorktree(join(p.top, "twin"), "twin");
+  await repository.switchTo("other");
+  await repository.rewind(start);
+  await (await workspace.copy(await workspace.snapshot())).remove();
+  expect(readdirSync(p.top)).not.toContain("ran");
+});
+
+test("rewind takes back commits, and keeps the files and the user's staged work", async () => {
+  const p = project({ a: "1", mine: "1" });
+  const repository = await p.repository();
+  const start = await repository.head();
+  p.sh("echo 2 > mine; git add mine; echo 2 > a; touch plan; git add plan; git commit -qm Plan a plan; git gc -q");
+  await repository.rewind(start);
+  expect(await repository.head()).toBe(start);
+  expect(p.git("status", "--short")).toBe(" M a\nM  mine\n?? plan");
+});
+
+describe("branches", () => {
+  test("switching carries uncommitted work along, and refuses to overwrite it", async () => {
+    const p = project({ a: "1", b: "1" });
+    const repository = await p.repository();
+    p.write({ b: "mine" });
+    await repository.switchTo("feature/x");
+    p.write({ a: "2" });
+    await repository.commit(["a"], "Two");
+    p.write({ a: "mine" });
+    await expect(repository.switchTo("main")).rejects.toThrow(InputError);
+    expect([await repository.branch(), p.text("a"), p.text("b")]).toEqual(["feature/x", "mine", "mine"]);
+    p.git("switch", "-q", "--detach");
+    expect(await repository.branch()).toBeNull();
+  });
+
+  test.each(["-f", "a..b", "", "HEAD", "a b"])("%j is no name", async (name) => {
+    await expect((await project().repository()).switchTo(name)).rejects.toThrow(/not a valid name/);
+  });
+});
+
+describe("a worktree", () => {
+  test("is made, found again with its work, committed in and removed", async () => {
+    const p = project({ "web/a": "1" });
+    const repository = await p.repository({ dir: join(p.dir, "web") });
+    const path = join(p.top, "lanes/one");
+    const twin = await repository.addWorktree(path, "goal/one");
+    expect(twin).toBe(join(path, "web"));
+    writeFiles(twin, { a: "2" });
+    expect(await repository.addWorktree(path, "goal/one")).toBe(twin);
+    const inner = await p.repository({ dir: twin });
+    await inner.commit(["a"], "Lane");
+    expect([await inner.branch(), p.git("show", "goal/one:web/a"), git(twin, "status", "-s")]).toEqual([
+      "goal/one",
+      "2",
+      "",
+    ]);
+    expect(inner.paths.readOnly).toEqual(expect.arrayContaining([join(p.dir, ".git/hooks"), join(path, ".git")]));
+    await expect(repository.switchTo("goal/one")).rejects.toThrow(InputError);
+
+    rmSync(path, { recursive: true });
+    await repository.addWorktree(path, "goal/one");
+    expect(p.sh("cat a", twin)).toBe("2");
+
+    p.git("pack-refs", "--all");
+    await repository.removeWorktree(path, "goal/one");
+    await repository.removeWorktree(path, "goal/one");
+    expect([existsSync(path), p.git("branch"), p.git("worktree", "list").split("\n").length]).toEqual([
+      false,
+      "* main",
+      1,
+    ]);
+  });
+
+  test("never takes or removes a folder that is not one", async () => {
+    const p = project({ "src/a": "1" });
+    const repository = await p.repository();
+    await expect(repository.addWorktree(join(p.dir, "src"), "x")).rejects.toThrow(/not empty/);
+    await expect(repository.removeWorktree(p.dir, "x")).rejects.toThrow(/not a worktree/);
+    expect(p.text("src/a")).toBe("1");
+  });
+});
