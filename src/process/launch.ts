@@ -5,6 +5,7 @@ import type { Socket } from "node:net";
 import { markLimit, markVariable } from "./mark.ts";
 import { closePipes, type StandardPipes } from "./pipes.ts";
 import { shellQuote } from "./program.ts";
+import { AROUND_BUBBLEWRAP } from "./sandbox/bubblewrap.ts";
 import { confine } from "./sandbox/confine.ts";
 import { connectStreams, ignoreClosedPeer, type Streams } from "./streams.ts";
 import type { Command, Confinement, Env, Exit } from "./types.ts";
@@ -45,7 +46,8 @@ export async function launch(
     const confined = setting.confinement && confine(program, setting.confinement, command.cwd, setting.env);
     held = confined?.held ?? false;
     const standard = pipes ? [pipes[0].read, pipes[1].write, pipes[2].write] : (["pipe", "pipe", "pipe"] as const);
-    root = spawn("/bin/sh", ["-c", `${prelude(child, setting)}; exec "$@"`, "sh", ...(confined?.argv ?? program)], {
+    const starter = `${prelude(child, setting)}; exec "$@" ${held ? AROUND_BUBBLEWRAP : ""}`;
+    root = spawn("/bin/sh", ["-c", starter, "sh", ...(confined?.argv ?? program)], {
       cwd: command.cwd,
       env,
       detached: true,
@@ -58,20 +60,12 @@ export async function launch(
   }
 
   const rootEnded = new Promise<Exit>((resolve) => root.once("exit", (code, signal) => resolve({ code, signal })));
-  const hold = held ? (root.stdio[3] as Socket).on("error", ignoreClosedPeer) : undefined;
-  const reported = new Promise<Exit>((resolve) => {
-    hold?.once("data", (status) => {
-      hold.unref();
-      root.unref();
-      resolve({ code: Number(String(status)), signal: null });
-    });
-  });
   return {
     root,
     pid: root.pid,
     held,
     streams: connectStreams(root, pipes, command),
-    ended: Promise.race([reported, rootEnded]),
+    ended: held ? endInSandbox(root, rootEnded, command) : rootEnded,
     async release() {
       if (!held) return;
       root.ref();
@@ -79,6 +73,21 @@ export async function launch(
       await rootEnded;
     },
   };
+}
+
+/** The status that the sandbox reports, or else the sandbox's own, with what it said. */
+function endInSandbox(root: ChildProcess, rootEnded: Promise<Exit>, { onStderr }: Command): Promise<Exit> {
+  const channel = (root.stdio[3] as Socket).on("error", ignoreClosedPeer);
+  return new Promise((resolve) => {
+    channel.once("close", () => resolve(rootEnded));
+    channel.on("data", (chunk: Buffer) => {
+      const status = /^\d+$/m.exec(String(chunk));
+      if (!status) return onStderr?.(chunk);
+      channel.unref();
+      root.unref();
+      resolve({ code: Number(status[0]), signal: null });
+    });
+  });
 }
 
 function prelude(child: number, { scopeId, record }: Setting): string {

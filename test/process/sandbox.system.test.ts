@@ -4,12 +4,13 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { defaultConfinement, mayRead, mayWrite, sandboxProblem } from "../../src/process/sandbox.ts";
 import { cleanEnv, git, initRepo, scratchDir } from "../support/scratch.ts";
 import { bench, daemon, eventually } from "./support.ts";
 
-const SECRETS = { ".ssh/id_ed25519": "secret", ".git-credentials": "secret", "store/goals.db": "secret" };
+const SECRETS = { ".ssh/id_ed25519": "secret", ".git-credentials": "secret", "store/private/goals.db": "secret" };
 
 function confined(files = {}, { env: extraEnv = {}, dir = initRepo(scratchDir(files)) } = {}) {
   const home = scratchDir({ ...SECRETS, ".bashrc": "mine", "store/turn/prompt.md": "prompt" });
@@ -59,6 +60,15 @@ describe("the sandbox", () => {
     expect(readFileSync(join(home, ".bashrc"), "utf8")).toBe("mine");
   });
 
+  test("guards a submodule's hooks and config too", async () => {
+    const dir = initRepo(scratchDir());
+    git(dir, "-c", "protocol.file.allow=always", "submodule", "add", initRepo(scratchDir()), "vendor/lib");
+    const { run } = confined({}, { dir });
+    expect((await run("git -C vendor/lib config core.fsmonitor x")).code).not.toBe(0);
+    expect((await run("touch .git/modules/vendor/lib/hooks/pre-commit")).code).not.toBe(0);
+    expect((await run("cd vendor/lib && touch a && git add a")).code).toBe(0);
+  });
+
   test("keeps a linked worktree pointing at its repository", async () => {
     const dir = join(scratchDir(), "linked");
     git(initRepo(scratchDir()), "worktree", "add", "-q", dir);
@@ -103,6 +113,22 @@ describe("the sandbox", () => {
     child.write("two");
     await eventually(() => output.stdout === "onetwo");
     expect(await child.stop()).toEqual({ code: null, signal: "SIGTERM" });
+  });
+
+  test("gives bubblewrap's own complaint when it cannot be built", async () => {
+    const { run, home } = confined();
+    const result = await run("true", { cwd: join(home, "store/private") });
+    expect(result).toMatchObject({ code: 1, stderr: expect.stringMatching(/^bwrap: .*store\/private/) });
+  });
+
+  test("can be stopped at any moment of its start, and leaves nothing", async () => {
+    const { start, scope } = confined();
+    for (let ms = 0; ms < 30; ms += 2) {
+      const { child } = start(["sleep", "600"]);
+      await delay(ms);
+      expect((await child.stop()).code).not.toBe(0);
+      expect((await scope.census()).alive).toBe(0);
+    }
   });
 
   test("never runs a program unconfined when bubblewrap has gone", async () => {

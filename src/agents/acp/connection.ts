@@ -10,6 +10,7 @@ import {
 import { messageOf } from "../../goal/errors.ts";
 import type { TurnRequest } from "../agent.ts";
 import { type JsonProgram, startJsonLines } from "../json-lines.ts";
+import { withoutProxy } from "../tool-server.ts";
 import { isReadOnly } from "../turn-tools.ts";
 import { readForAgent } from "./permissions.ts";
 import type { AcpProgram } from "./program.ts";
@@ -19,18 +20,18 @@ export interface Listener {
   permission(request: RequestPermissionRequest): RequestPermissionResponse;
 }
 
-export interface Connection extends Pick<JsonProgram, "child" | "ended"> {
+export interface Connection extends JsonProgram {
   agent: ClientContext;
-  /** Aborted once the program has ended. */
-  closed: AbortSignal;
 }
 
 /** Starts the program and connects to it. */
 export function connect(program: AcpProgram, turn: TurnRequest, listener: Listener): Connection {
   const incoming = new TransformStream<AnyMessage, AnyMessage>();
   const writer = incoming.writable.getWriter();
+  const { run, env } = program.command(isReadOnly(turn), turn.scope.env);
   const { child, ended, send } = startJsonLines(turn, {
-    ...program.command(isReadOnly(turn), turn.scope.env),
+    run,
+    env: { ...withoutProxy(turn.scope.env), ...env },
     keepInputOpen: true,
     onLine(line) {
       if (!("jsonrpc" in line)) return;
@@ -52,8 +53,8 @@ export function connect(program: AcpProgram, turn: TurnRequest, listener: Listen
       throw RequestError.invalidParams(undefined, messageOf(error));
     }
   });
-  const { agent, signal } = app.connect({ readable: incoming.readable, writable: new WritableStream({ write: send }) });
-  return { agent, child, ended, closed: signal };
+  const { agent } = app.connect({ readable: incoming.readable, writable: new WritableStream({ write: send }) });
+  return { agent, child, send, ended: ended.then((ending) => ({ ...ending, program: program.name })) };
 }
 
 function hear(listener: Listener, params: unknown): void {

@@ -7,6 +7,7 @@ import { programAgent } from "./agent.ts";
 export function acpAgent(spec: CommandAgentSpec): Agent {
   return programAgent({
     name: spec.name,
+    install: `whatever provides \`${spec.command}\``,
     login: "Log in to the agent, or set its API key.",
     model: spec.model,
     command: () => ({ run: ["/bin/sh", "-c", commandLine(spec)], env: { GOAL_MODEL: spec.model ?? undefined } }),

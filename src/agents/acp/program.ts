@@ -7,7 +7,7 @@ import type { UsageEvent } from "../agent.ts";
 export interface AcpProgram {
   name: string;
   /** How to install it, and how to log in. */
-  install?: string;
+  install: string;
   login: string;
   /** Chosen among the session's options. */
   model?: string | null;

@@ -1,10 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { PromptResponse, RequestPermissionRequest, SessionNotification } from "@agentclientprotocol/sdk";
+import type {
+  ClientContext,
+  PromptResponse,
+  RequestPermissionRequest,
+  SessionNotification,
+} from "@agentclientprotocol/sdk";
 import { messageOf } from "../../goal/errors.ts";
 import type { Failure } from "../../goal/records.ts";
 import type { TurnOutcome, TurnRequest } from "../agent.ts";
 import { isReadOnly } from "../turn-tools.ts";
-import type { Connection, Listener } from "./connection.ts";
+import type { Listener } from "./connection.ts";
 import { answerPermission, CANCELLED, hasReadingKind } from "./permissions.ts";
 import type { AcpProgram, Records } from "./program.ts";
 import { spokenIn, Updates } from "./updates.ts";
@@ -36,27 +41,13 @@ export class Prompt implements Listener {
     this.#cancelled = AbortSignal.any([turn.signal, this.#givenUp.signal]);
   }
 
-  /** Rejects with the program's error. A cancelled program is stopped, since its subagents might go on. */
-  async send({ agent, child }: Connection): Promise<TurnOutcome> {
-    const sessionId = this.#session.id;
-    const prompt = [{ type: "text" as const, text: this.#turn.prompt }];
+  /** Rejects with the program's error. */
+  async send(agent: ClientContext): Promise<TurnOutcome> {
     const endedBefore = this.#session.records?.promptsEnded?.();
-    let deadline: NodeJS.Timeout | undefined;
-    function cancel() {
-      agent.notify("session/cancel", { sessionId }).catch(child.stop);
-      deadline = setTimeout(child.stop, GRACE_MS);
-    }
-    this.#cancelled.addEventListener("abort", cancel);
-    const polling = setInterval(() => this.#readRecords(), POLL_MS);
-    const request: Promise<PromptResponse> = agent.request("session/prompt", { sessionId, prompt });
-    const [reply] = await Promise.allSettled([request]);
-    this.#cancelled.removeEventListener("abort", cancel);
-    clearTimeout(deadline);
+    const polling = setInterval(() => this.readRecords(), POLL_MS);
+    const [reply] = await Promise.allSettled([this.#ask(agent)]);
     clearInterval(polling);
-
     await this.#catchUp(endedBefore);
-    if (this.#cancelled.aborted) await child.stop();
-    this.#readRecords();
     const message = this.#updates.end();
     if (this.#failure) return { kind: "failed", failure: this.#failure };
     if (reply.status === "rejected") throw reply.reason;
@@ -80,10 +71,23 @@ export class Prompt implements Listener {
 
   permission({ toolCall, options }: RequestPermissionRequest) {
     // The request that asks for this call may have spent the budget.
-    this.#readRecords();
+    this.readRecords();
     if (this.#cancelled.aborted) return CANCELLED;
     const onlyReads = this.#program.onlyReads ?? hasReadingKind;
     return answerPermission(options, !isReadOnly(this.#turn) || onlyReads(this.#updates.whole(toolCall)));
+  }
+
+  #ask(agent: ClientContext): Promise<PromptResponse> {
+    const sessionId = this.#session.id;
+    const { promise, resolve, reject } = Promise.withResolvers<PromptResponse>();
+    function cancel() {
+      agent.notify("session/cancel", { sessionId }).catch(reject);
+      setTimeout(resolve, GRACE_MS, { stopReason: "cancelled" }).unref();
+    }
+    this.#cancelled.addEventListener("abort", cancel);
+    const prompt = [{ type: "text" as const, text: this.#turn.prompt }];
+    agent.request<PromptResponse>("session/prompt", { sessionId, prompt }).then(resolve, reject);
+    return promise.finally(() => this.#cancelled.removeEventListener("abort", cancel));
   }
 
   #giveUp(failure: Failure): void {
@@ -91,7 +95,7 @@ export class Prompt implements Listener {
     this.#givenUp.abort();
   }
 
-  #readRecords(): void {
+  readRecords(): void {
     try {
       for (const entry of this.#session.records?.read() ?? []) {
         if (entry.type === "failure") this.#failure ??= entry.failure;
@@ -104,12 +108,12 @@ export class Prompt implements Listener {
   }
 
   async #catchUp(endedBefore: number | undefined): Promise<void> {
+    this.readRecords();
     if (endedBefore === undefined) return;
     const deadline = performance.now() + GRACE_MS;
-    this.#readRecords();
     while (this.#session.records?.promptsEnded?.() === endedBefore && performance.now() < deadline) {
       await sleep(2);
-      this.#readRecords();
+      this.readRecords();
     }
   }
 }

@@ -5,6 +5,7 @@ import { followFile } from "../growing-file.ts";
 import { isBriefRetry } from "../retries.ts";
 
 const SAID = "ASSISTANT ";
+const AFTER_REPLY = /^Tokens: [\d.k]+ sent, .* received\./;
 const OVERFLOW = /^Model .* has hit a token limit!/;
 /** It would go on to wait for a login in the browser. */
 const NO_KEY = "No LLM model was specified and no API keys were provided.";
@@ -15,14 +16,19 @@ const NO_KEY = "No LLM model was specified and no API keys were provided.";
  */
 export function readRun(history: string, model: string | null, emit: (event: AgentEvent) => void, giveUp: () => void) {
   let reply: string[] = [];
+  let inReply = false;
   let message = "";
   let answered = false;
+  /** Whether the lines are the model's own. */
+  let quoting = false;
   let failure: Failure | undefined;
   let attempts = 0;
   let lastLine = "";
 
   const readOn = followFile(history, "start", (line) => {
-    if (line.startsWith(SAID)) reply.push(line.slice(SAID.length));
+    // A request is logged too, with the earlier replies in it.
+    if (/^(TO LLM|LLM RESPONSE) /.test(line)) inReply = line.startsWith("LLM");
+    else if (inReply && line.startsWith(SAID)) reply.push(line.slice(SAID.length));
   });
 
   function readReply() {
@@ -43,11 +49,12 @@ export function readRun(history: string, model: string | null, emit: (event: Age
     read(line: string): void {
       emit({ type: "alive" });
       if (line.trim()) lastLine = line;
-      if (line.startsWith("ModelResponse(")) {
-        [answered, failure, attempts] = [true, undefined, 0];
+      if (quoting) {
+        quoting = !AFTER_REPLY.test(line);
+        if (!quoting) readReply();
+      } else if (line.startsWith("ModelResponse(")) {
+        [answered, quoting, failure, attempts] = [true, true, undefined, 0];
         emit({ type: "usage", tokens: tokensIn(line), model: /\bmodel='([^']+)'/.exec(line)?.[1] ?? model });
-      } else if (line.startsWith("Tokens: ")) {
-        readReply();
       } else if (line.startsWith("kwargs:")) {
         answered = false;
       } else if (OVERFLOW.test(line) && !answered) {

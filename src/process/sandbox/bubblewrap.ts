@@ -6,7 +6,13 @@ import { accessAt, inOrder, movableParents, type Rule } from "./rules.ts";
  * The sandbox's first process. It runs the program, reports its status on descriptor 3, and then stays until that
  * descriptor closes, because its own end takes every background job with it. Its notes on signals are kept off stderr.
  */
-const HOLDER = `exec 4>&2 2>/dev/null; (exec "$@" 2>&4 3>&- 4>&-); echo $? >&3; exec <&3 >&- 4>&-; read -r _`;
+const HOLDER = `exec >&5 5>&- 2>/dev/null; (exec "$@" 2>&4 3>&- 4>&-); echo $? >&3; exec <&3 >&- 4>&-; read -r _`;
+
+/**
+ * For the shell that starts bubblewrap, which keeps its own output open for as long as the sandbox stands, and would
+ * hide the end of the program's. So that goes round it, and its complaints join the status on descriptor 3.
+ */
+export const AROUND_BUBBLEWRAP = "5>&1 4>&2 >/dev/null 2>&3";
 
 export function bubblewrapArguments(program: readonly string[], rules: Rule[], cwd: string): string[] {
   const present = rules.filter(({ path }) => kindOf(path) !== "missing");

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { findProgram } from "../program.ts";
 import type { Confinement, Env } from "../types.ts";
@@ -35,8 +35,20 @@ export function defaultConfinement({ workspace, env, ...asked }: ConfinementRequ
 /** In a linked worktree `.git` is a file, which says where the hooks and the config are. */
 function gitControls(workspace: string): string[] {
   const git = join(workspace, ".git");
-  if (existsSync(join(git, "HEAD"))) return [join(git, "hooks"), join(git, "config")];
+  if (existsSync(join(git, "HEAD"))) return controlsIn(git);
   return existsSync(git) ? [git] : [];
+}
+
+/** Each submodule has its own, in a folder under `modules` that is named by its path. */
+function controlsIn(git: string): string[] {
+  const worktreeConfig = [join(git, "config.worktree")].filter((path) => existsSync(path));
+  return [join(git, "hooks"), join(git, "config"), ...worktreeConfig, ...submoduleControls(join(git, "modules"))];
+}
+
+function submoduleControls(folder: string): string[] {
+  if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return [];
+  if (existsSync(join(folder, "HEAD"))) return controlsIn(folder);
+  return readdirSync(folder).flatMap((name) => submoduleControls(join(folder, name)));
 }
 
 /** Links are followed now, before an agent has had the chance to redirect them. */

@@ -12,4 +12,8 @@ export default {
       COPILOT_AUTO_UPDATE: "false",
     },
   }),
+  subagent: (prompt) => ({
+    tool: "task",
+    input: { name: "look", description: "Look around", prompt, agent_type: "general-purpose" },
+  }),
 } satisfies Fixture;

@@ -13,4 +13,5 @@ export default {
       GOOSE_TELEMETRY_OFF: "1",
     },
   }),
+  subagent: (instructions) => ({ tool: "delegate", input: { instructions } }),
 } satisfies Fixture;

@@ -4,6 +4,7 @@ export default {
   name: "kimi",
   npm: ["@moonshot-ai/kimi-code@2.11.1"],
   configure: ({ url }) => ({
+    model: "scripted",
     env: {
       KIMI_MODEL_NAME: "scripted",
       KIMI_MODEL_PROVIDER_TYPE: "openai",
@@ -14,4 +15,5 @@ export default {
       KIMI_CODE_MODEL_CATALOG_REFRESH_ON_START: "0",
     },
   }),
+  subagent: (prompt) => ({ tool: "Agent", input: { description: "Look around", prompt } }),
 } satisfies Fixture;

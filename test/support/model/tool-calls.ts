@@ -29,7 +29,10 @@ function shellCall(request: ModelRequest, command: string): Call {
 
 /** The tool of this name, under whatever prefix the agent gave it. */
 export function findTool({ tools }: ModelRequest, wanted: string): OfferedTool | undefined {
-  return tools.find(({ name }) => name === wanted) ?? tools.find(({ name }) => name.endsWith(`_${wanted}`));
+  return (
+    tools.find(({ name }) => name === wanted) ??
+    tools.find(({ name }) => ["_", "-"].some((joint) => name.endsWith(joint + wanted)))
+  );
 }
 
 export function toolCall(request: ModelRequest, { shell, tool: wanted, input = {} }: Reply): Call | null {
