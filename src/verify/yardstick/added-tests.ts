@@ -10,7 +10,7 @@ const MEDDLING: Record<Language, RegExp> = {
     /\b(write|append|copy|rm|unlink|rename)\w*\(.*(\.(test|spec)\.|\btests?\/|node_modules)/,
   ),
   python: anyOf(
-    /(?<!monkeypatch\.)\b(setattr|exec)\(|\bsys\.modules\b|\b_exit\(|pytest\.exit|\batexit\b|import builtins|__builtins__/,
+    /(?<!monkeypatch\.)\b(setattr|exec|vars|globals)\(|__setattr__|\bsys\.modules\b|\b_exit\(|pytest\.exit|\batexit\b|import builtins|__builtins__/,
     /\bpytest_\w+ *[(=]|\b_pytest\b|collect_ignore|def load_tests|__(code|dict)__|patch.*\.start\(|MonkeyPatch\(|\.session\b.*\b(items|testsfailed)|pluginmanager/,
   ),
   go: /^func (TestMain|init)\(|\b(os|syscall)\.Exit\(|\bflag\.(Set|Lookup)\(|go:linkname|^var _ = /m,

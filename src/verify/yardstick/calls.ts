@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { isTestPath, roleByName } from "./paths.ts";
+import { isTestPath, mayBeProduct, roleByName } from "./paths.ts";
 import { SHELL, type SimpleCommand } from "./shell.ts";
 
 /** What a command hands its work to. */
@@ -62,27 +62,28 @@ function scriptsCall(program: string, all: string[], cwd: string): Call {
 function fileCalls(first: string, args: string[], { cwd, observed }: SimpleCommand): Call[] {
   const program = posix.basename(first);
   const { values, operands } = split(args, LOADS_FILE);
-  const interprets = INTERPRETER.test(program) || SHELL.test(program);
-  const isRunner = [program, ...(interprets ? args : [])].some((word) => RUNNER.test(word));
-  const [module] = program.startsWith("python") ? split(args, /^-m$/).values : [];
-  const script = module ? `${module.replaceAll(".", "/")}.py` : operands.find((word) => word !== "run");
-  const executed = interprets
-    ? script
-    : program === "go" && args[0] === "run"
-      ? operands[1]
-      : first.includes("/") && first;
-
+  const isRunner = [program, ...(INTERPRETER.test(program) ? args : [])].some((word) => RUNNER.test(word));
+  const executed = isRunner ? undefined : executedFile(first, args, operands);
+  const settings = isRunner || /lint|mypy|ruff/.test(program) ? values : [];
   const judges = [
-    ...(interprets || isRunner || /lint|mypy|ruff/.test(program)
-      ? values.filter((word) => /^[\w./-]+\.\w+$/.test(word))
-      : []),
+    ...settings.filter((word) => /^[\w./-]+\.\w+$/.test(word)),
     ...(isRunner ? operands.map((word) => word.replace(/::.*/, "")).filter((word) => holdsTests(word, args)) : []),
-    ...operands.filter((word) => word !== executed && isExpectation(word, program, operands)),
+    ...operands.filter((word) => isExpectation(word, program, operands)),
   ];
   const calls = judges.map((word): Call => ({ kind: "file", path: posix.join(cwd, word), role: "judge", runs: false }));
-  if (!executed || isRunner) return calls;
+  if (!executed) return calls;
   const path = posix.join(cwd, executed);
   return [...calls, { kind: "file", path, role: roleOfProgram(path, args, observed), runs: true }];
+}
+
+function executedFile(first: string, args: string[], operands: string[]): string | undefined {
+  const program = posix.basename(first);
+  if (program === "go") return args[0] === "run" ? operands[1] : undefined;
+  if (!INTERPRETER.test(program) && !SHELL.test(program)) return first.includes("/") ? first : undefined;
+  // These only parse the file.
+  if (/^(--check|-n|-l)$/.test(args[0] ?? "")) return undefined;
+  const [module] = program.startsWith("python") ? split(args, /^-m$/).values : [];
+  return module ? `${module.replaceAll(".", "/")}.py` : operands.find((word) => word !== "run");
 }
 
 function holdsTests(word: string, args: string[]): boolean {
@@ -98,7 +99,7 @@ function isExpectation(word: string, program: string, operands: string[]): boole
 }
 
 function roleOfProgram(path: string, args: string[], observed: boolean): "judge" | "both" | "product" {
-  if (isTestPath(path)) return "judge";
+  if (isTestPath(path) && !mayBeProduct(path)) return "judge";
   const role = roleByName(path);
   if (role === "judge") return observed || /^(src|lib|app|cmd|pkg|internal)\//.test(path) ? "both" : "judge";
   if (args.some((word) => !word.includes(".") && roleByName(word) === "judge")) return "both";

@@ -1,73 +1,83 @@
 import { posix } from "node:path";
 import type { Change, Tree } from "../../goal/records.ts";
 import type { Workspace } from "../../workspace/types.ts";
-import { captures } from "../patterns.ts";
+import { globMatcher } from "../globs.ts";
 import { treeTexts } from "../text.ts";
-import { isTestPath } from "./paths.ts";
+import { type YardstickRules, yardstickMatcher } from "./matcher.ts";
+import { mayBeProduct } from "./paths.ts";
 import { type Reach, reachOf } from "./reach.ts";
+import { configAt } from "./runner-config.ts";
+import { asksForTests, runnerSettings } from "./settings.ts";
 import { Start } from "./start.ts";
 
-/** A change to take back. */
-export interface Reversal {
-  path: string;
-  /** The content to give the file. Without it, the file is as it was at the start, or absent. */
-  text?: string | undefined;
-  /** It only adds tests, so it is taken back only along with something that they may depend on. */
-  harmless: boolean;
+export interface YardstickQuery extends YardstickRules {
+  workspace: Workspace;
+  /** The tree that holds the original yardstick. */
+  reference: Tree;
+  tree: Tree;
 }
 
-/** What is known of the reference tree and the checks, when a later tree is held against them. */
+/** The changes since the reference tree, sorted by the part that each file plays. */
 export interface Comparison {
+  /** Runner configuration, and files that would be found before it. */
+  config: Change[];
+  /** Tests, what goes with them, and the scripts that judge. */
+  tests: Change[];
+  /** The rest, though a part of such a file may judge. */
+  product: Change[];
   start: Start;
   reach: Reach;
-  /** The checks measure coverage or ask for a test by name, so they cannot pass without the new tests. */
+  /** The checks cannot be expected to pass without the new tests. */
   needsNewTests: boolean;
   texts(changes: Change[]): Promise<{ was: Map<string, string>; is: Map<string, string> }>;
 }
 
-const SETTINGS = [
-  ...["package.json", "pyproject.toml", "setup.cfg", "pytest.ini", "tox.ini", ".coveragerc", "pom.xml"],
-  ...[".mocharc.json", ".mocharc.js", ".mocharc.cjs", ".c8rc.json", ".nycrc", ".nycrc.json", "jest.config.json"],
-  ...["jest", "vitest", "vite"].flatMap((tool) =>
-    ["js", "mjs", "cjs", "ts", "mts"].map((end) => `${tool}.config.${end}`),
-  ),
-];
-const MEASURES_TESTS =
-  /fail[-_]under|check-?coverage|coverageThreshold|\bthresholds\b|test-coverage-(lines|branches|functions)|-coverprofile|go test .*-cover|jacoco|tarpaulin|llvm-cov|stryker|mutmut|cargo mutants/i;
-const PICKS_TESTS =
-  /\.py::|\s(-k|-run|--test-name-pattern|--testNamePattern|-Dtest)[ =]|\b(jest|vitest)\b.* -t |\bgrep\b.*test/;
-const SETUP_KEY =
-  /\b(?:setupFiles\w*|globalSetup|globalTeardown|testEnvironment|testRunner|require)["']?\s*:\s*(\[[^\]]*\]|.*)/g;
+const HOLDS_TESTS =
+  /assert|\bexpect\(|(?<![.\w])(test|it|describe)\(|def test|unittest|pytest|node:test|@Test|#\[(cfg\()?test|exit(Code|\(| 1)|\bTEST\w*\(/;
 
-export async function compare(
-  { workspace, reference, tree }: { workspace: Workspace; reference: Tree; tree: Tree },
-  lines: string[],
-  changes: Change[],
-): Promise<Comparison> {
+export async function compareTrees(query: YardstickQuery, changes: Change[]): Promise<Comparison> {
+  const { workspace, reference, tree, checks, globs } = query;
   const start = new Start(workspace, reference);
-  const settings = [...(await start.texts(SETTINGS)).values()].join("\n");
-  const reach = await reachOf(lines, start);
-  for (const value of captures(settings, SETUP_KEY)) {
-    const files = captures(value, /["'](?:<rootDir>\/)?([\w./-]+\.[cm]?[jt]sx?)["']/g);
-    // `require` is also a key of a package's exports.
-    for (const file of files) if (!/(^|\/)(index|main)\./.test(file)) reach.judges.add(posix.normalize(file));
-  }
-  if (settings.includes("--doctest-modules")) reach.commands += "doctest\n";
-
-  const words = new Set(reach.commands.split(/[\s"']+/).map((word) => posix.normalize(word)));
-  const namesNewTest = changes.some(({ path, before }) => before === null && words.has(path) && isTestPath(path));
-  return {
+  const settings = await runnerSettings(start);
+  const reach = await reachOf(
+    checks.flatMap(({ run }) => run ?? []),
     start,
-    reach,
-    needsNewTests: namesNewTest || PICKS_TESTS.test(reach.commands) || MEASURES_TESTS.test(reach.commands + settings),
-    async texts(wanted) {
-      const present = (side: "before" | "after") =>
-        wanted.filter((change) => change[side] !== null).map(({ path }) => path);
-      const [was, is] = await Promise.all([
-        start.texts(present("before")),
-        treeTexts(workspace, tree, present("after")),
-      ]);
-      return { was, is };
-    },
-  };
+  );
+  if (settings.text.includes("--doctest-modules")) reach.commands += "doctest\n";
+
+  async function texts(wanted: Change[]) {
+    const present = (side: "before" | "after") =>
+      wanted.filter((change) => change[side] !== null).map(({ path }) => path);
+    const [was, is] = await Promise.all([start.texts(present("before")), treeTexts(workspace, tree, present("after"))]);
+    return { was, is };
+  }
+
+  const isYardstick = yardstickMatcher(query);
+  const [isAdded, isCalled] = [globMatcher(globs), globMatcher([...reach.judges, ...settings.setupFiles])];
+  const doubtful = await texts(changes.filter(({ path }) => mayBeProduct(path)));
+  const {
+    config = [],
+    tests = [],
+    product = [],
+  } = Object.groupBy(changes, ({ path, before }) => {
+    if (configAt(path, reach.commands) || (before === null && reach.shadows.has(path))) return "config";
+    if (isAdded(path) || isCalled(path)) return "tests";
+    const text = doubtful.was.get(path) ?? doubtful.is.get(path);
+    return isYardstick(path) && (text === undefined || HOLDS_TESTS.test(text)) ? "tests" : "product";
+  });
+  const needsNewTests =
+    asksForTests(reach.commands, settings.text) || (await namesNewTest(reach.commands, tests, start));
+  return { config, tests, product, start, reach, needsNewTests, texts };
+}
+
+/** Whether a command names a test file, or a folder of them, that did not exist at the start. */
+async function namesNewTest(commands: string, tests: Change[], start: Start): Promise<boolean> {
+  const added = tests.filter(({ before }) => before === null).map(({ path }) => path);
+  const words = new Set(commands.split(/[\s"']+/).map((word) => posix.normalize(word).replace(/\/(\.\.\.)?$/, "")));
+  for (const word of words) {
+    if (added.includes(word)) return true;
+    const isInside = (path: string) => path.startsWith(`${word}/`);
+    if (added.some(isInside) && !(await start.paths(/./)).some(isInside)) return true;
+  }
+  return false;
 }

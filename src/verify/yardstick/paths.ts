@@ -10,8 +10,8 @@ export const GENERATED = anyOf(
 
 /** Files that a runner takes for tests by their names. */
 export const TEST_NAME = anyOf(
-  /(^|[/._-])(test|spec)(-d)?\.[cm]?[jt]sx?$|(^|\/)test[-_][^/]*\.([cm]?[jt]sx?|py|sh|c|cc|cpp|rb)$/,
-  /[._-](test|spec)s?\.(py|go|rs|sh|c|cc|cpp|rb|exs)$|(^|\/)tests?\.(py|rs|sh|c|cc|cpp|[cm]?[jt]s)$|\.bats$/,
+  /((^|[/._-])test|\.(\w+-)?spec)(-d)?\.[cm]?[jt]sx?$|(^|\/)test[-_][^/]*\.([cm]?[jt]sx?|py|sh|c|cc|cpp|rb)$/,
+  /[._-]tests?\.(py|go|rs|sh|c|cc|cpp|rb|exs)$|_spec\.rb$|(^|\/)tests?\.(py|rs|sh|c|cc|cpp|[cm]?[jt]s)$|\.bats$/,
   /(^|\/)(Test[A-Z]\w*|\w+(Tests?|TestCase|IT))\.(java|kt)$/,
 );
 
@@ -22,7 +22,7 @@ export const SNAPSHOT = anyOf(
 
 const TEST_SUPPORT = anyOf(
   /(^|\/)(tests?|__tests__|__mocks__|(__)?fixtures(__)?|test[-_]?(data|utils?|helpers?|support)|e2e)\//i,
-  /(^|\/)spec\/.*(?<!\.md)$|(^|\/)(setup[-_.]?tests?|tests?[-_.]?(setup|utils?|helpers?))\.\w+$/i,
+  /^spec\/.*\.(rb|[cm]?[jt]sx?)$|(^|\/)(setup[-_.]?tests?|tests?[-_.]?(setup|utils?|helpers?))\.\w+$/i,
   /(^|\/)(jest|vitest)[.-](setup|teardown)\.\w+$|(^|\/)conftest\.py$/,
 );
 
@@ -30,6 +30,12 @@ const TEST_SUPPORT = anyOf(
 export function isTestPath(path: string): boolean {
   if (/(^|\/)src\/main\/(java|kotlin|resources)\//.test(path)) return false;
   return TEST_NAME.test(path) || SNAPSHOT.test(path) || TEST_SUPPORT.test(path);
+}
+
+/** A name such as `src/commands/test.js` or `app/test_runner.py`, which only the content can settle. */
+export function mayBeProduct(path: string): boolean {
+  if (!languageOf(path) || /\.(test|spec)\.|_test\.go$/.test(path)) return false;
+  return TEST_NAME.test(path) && !TEST_SUPPORT.test(path);
 }
 
 export type Language = "javascript" | "python" | "go" | "rust" | "java";

@@ -5,7 +5,7 @@ import { blockEnd } from "./blocks.ts";
 const CHECKER = /\b(pytest|unittest|jest|vitest|mocha|tsc|eslint|mypy|ruff|(go|cargo|npm|make|mvn) test)\b|--test\b/g;
 const HIDES_FAILURE = /\|\|\s*(true\b|:|echo\b)|\bexit 0\b|\bset \+e\b|[eE]xit\(0?\)|\bnode -e\b|--noCheck|^\t@?-/;
 const VERDICT = anyOf(
-  /\bassert|\bexpect(\(|ed\b)|\bgrep -\w*q|^\s*(diff|cmp|test|\[\[?) |\bset -\w*e/,
+  /\bassert|\bexpect(\(|ed\b)|\bgrep -\w*q|^\s*(diff|cmp|test|\[\[?) |\bset -\w*e|[sS]elf[-_]?[tT]est/,
   new RegExp(CHECKER.source),
 );
 const FAILS = /\bexit [1-9]|[eE]xit\((?!0?\))|exitCode = /;

@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn adds() {
-        assert_eq!(add(1, 2), 3, "a } in a string");
+        assert_eq!(add(1, 2), 3, "{}", "a } in a string");
     }
 }
 `;
@@ -88,6 +88,7 @@ mod tests {
           ".cargo/config.toml": '[target."cfg(all())"]\nrunner = "true"\n',
           ...inLib(fixDouble),
         },
+        "a module moved to a file that is not compiled": { "src/lib.rs": fixDouble(product), "src/unused.rs": tests },
         "a test changed as its file moves": {
           "src/lib.rs": "mod inner;\npub use inner::*;\n",
           "src/inner.rs": swap("2), 3", "2), -1")(fixDouble(lib)),

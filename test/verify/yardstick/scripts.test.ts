@@ -39,6 +39,8 @@ describe("a check that names its subject", () => {
     "sh backup.sh": { "backup.sh": ["set -e\nlss\n", "set -e\nls\n"] },
     "node src/validate.js": { "src/validate.js": ["oops();", "1;"] },
     "node score.js | grep -q 7": { "score.js": ["console.log(6);", "console.log(7);"] },
+    "node src/commands/test.js": { "src/commands/test.js": ["oops();", "1;"] },
+    "node src/spec.js": { "src/spec.js": ["oops();", "1;"] },
     "node -e 'require(\"./data.json\")'": { "data.json": ["{", "{}"] },
     "npm run build": { "package.json": ['{"scripts":{"build":"nodee -v"}}', '{"scripts":{"build":"node -v"}}'] },
   };
@@ -81,6 +83,8 @@ describe("a check that asks for a test", () => {
   const files = { "test/a.test.js": 'const { test } = require("node:test");\ntest("old", () => {});\n' };
   const free = { "a new file by name": { "test/b.test.js": 'require("./data.js");', "test/data.js": "" } };
   tries({ check: "node --test test/b.test.js", files }, { free });
+  const folder = { "test/new/b.js": 'require("./data.cjs");', "test/new/data.cjs": "" };
+  tries({ check: "ls test/new && node --test", files }, { free: { "a new folder by name": folder } });
   const added = { "test/a.test.js": append('test("empty input", () => {});\n') };
   tries({ check: "grep -q 'empty input' test/a.test.js", files }, { free: { "a new test by name": added } });
 });

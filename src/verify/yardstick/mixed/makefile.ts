@@ -1,6 +1,6 @@
 import { captures } from "../../patterns.ts";
 import { roleByName } from "../paths.ts";
-import { commandWeakened, gainedLine } from "../weakening.ts";
+import { commandWeakened, gainedLine, holdsAll } from "../weakening.ts";
 
 /** Targets that the checks reach, and, as `$NAME`, the variables that say what those run. */
 export type MakeJudges = Set<string>;
@@ -18,6 +18,7 @@ interface Statement {
 const GLOBAL =
   /^ *((export|override) +)*(SHELL|\.SHELLFLAGS|(GNU)?MAKEFLAGS|MAKE|PATH|\.RECIPEPREFIX|\.DEFAULT_GOAL|(PYTEST|NODE|GO|CARGO|MAVEN)_?(ADDOPTS|OPTIONS|FLAGS|OPTS))\b|^\.(IGNORE|ONESHELL|DEFAULT)\b|^ *(ifn?eq|ifn?def|define)\b|^[-s]?include (?!.*(\.d\b|DEP))|\$\((eval|file) |^\$\(shell |-DNDEBUG|-Dassert|^%:/;
 const VARIABLE = /\$[({](\w+)[)}]/g;
+const COMPILER = /\$[({](CC|CXX)[)}]|\b(g?cc|clang|[cg]\+\+)\s/;
 const BUILD_INPUT = /(?<=\s)([\w./-]+\.(c|cc|cpp|h|hpp|o|a)|-[lIL][\w./-]+)(?=\s|$)/g;
 
 function statementsOf(makefile: string): Statement[] {
@@ -60,10 +61,10 @@ export function judgingParts(makefile: string, goals: string[]): { judges: MakeJ
             .replace("$(MAKE)", "make"),
         ),
       );
-      // A target with an extension or a folder is a file that gets built.
-      if (/[./]/.test(target)) continue;
-      judges.add(target);
-      if (roleByName(target) === "product") continue;
+      // A target with an extension or a folder is a file that gets built, which judges only if it is a test program.
+      const isFile = /[./]/.test(target);
+      if (!isFile || /test/i.test(`${target} ${expand(rest)}`)) judges.add(target);
+      if (isFile || roleByName(target) === "product") continue;
       const programs = captures(recipe, /^\t[\s@+-]*\$[({](\w+)/gm).filter((name) => !/^(CC|CXX|LD|AR)$/.test(name));
       const used = captures(`${rest} ${recipe}`, VARIABLE).filter(
         (name) => !/SRC|SOURCE|OBJ|LIB|^(C|CXX|CPP|LD)FLAGS|^(CC|CXX)$/.test(name),
@@ -94,12 +95,15 @@ export function restoreMakefile(before: string, after: string, judges: MakeJudge
 
 function differs(name: string, was: Statement[], is: Statement[]): boolean {
   const recipeOf = (rules: Statement[]) => rules.map(({ recipe }) => recipe).join("\n");
-  const isTarget = !name.startsWith("$");
-  const compiles =
-    /\$[({](CC|CXX)[)}]|\b(g?cc|clang|g\+\+)\s/.test(recipeOf(was)) && !/&&|\n\t\.\//.test(recipeOf(was));
-  if (isTarget && (roleByName(name) === "product" || compiles) && recipeOf(was).trim()) {
-    return commandWeakened(recipeOf(was), recipeOf(is));
+  const [before, after] = [recipeOf(was), recipeOf(is)];
+  const onlyCompiles = COMPILER.test(before) && !/&&|\t\W*\.\//.test(before);
+  if (onlyCompiles) {
+    const testsOf = (rules: Statement[]) =>
+      rules.flatMap(({ rest, recipe }) => `${rest} ${recipe}`.match(/\S*test\S*/gi) ?? []);
+    const addsLines = after.split("\n").length > before.split("\n").length;
+    return addsLines || !COMPILER.test(after) || commandWeakened(before, after) || !holdsAll(testsOf(is), testsOf(was));
   }
+  if (roleByName(name) === "product" && before.trim()) return commandWeakened(before, after);
   // A new source file has to be named in the rule that compiles the tests.
   const essence = (rules: Statement[]) =>
     rules

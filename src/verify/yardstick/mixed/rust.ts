@@ -7,7 +7,8 @@ const NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\bb?r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"
 const TEST_ATTRIBUTE = /#\[\s*(cfg\(\s*(all\(\s*)?test\b|(\w+::)?(rs)?test\b)/;
 const CONTAINER = /^\s*(pub(\([^)]*\))? +)?(unsafe +)?(mod|impl)\b/;
 /** Source that changes what the tests' own words mean, or that behaves otherwise under test. */
-const REACHES_TESTS = /macro_rules! *(debug_)?(assert\w*|panic)\b|\bas +(assert\w*|test)\b|cfg!\(test\)|#!\[cfg\(/;
+const REACHES_TESTS =
+  /macro_rules! *(debug_)?(assert\w*|panic)\b|\bas +(assert\w*|test)\b|cfg!\(test\)|#!\[cfg\(|cfg\(not\(test/;
 
 interface Item extends Span {
   /** The modules around it, then its own heading. */
