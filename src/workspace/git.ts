@@ -22,8 +22,7 @@ export class GitError extends Error {
 }
 
 interface RunOptions {
-  /** Bytes, or an open file. */
-  input?: Buffer | string | number;
+  input?: Buffer | string;
   program?: string;
   timeoutMs?: number;
 }
@@ -34,7 +33,7 @@ interface RunOptions {
  */
 export async function* stream(git: Git, args: string[], options: RunOptions = {}): AsyncGenerator<Buffer> {
   const { input, program = "git", timeoutMs } = options;
-  const stdin = typeof input === "number" ? input : input === undefined ? "ignore" : "pipe";
+  const stdin = input === undefined ? "ignore" : "pipe";
   const child = spawn(program, args, { ...git, detached: true, stdio: [stdin, "pipe", "pipe"] });
   let stderr = "";
   const ended = new Promise<Error | undefined>((settle) => {

@@ -1,17 +1,31 @@
-import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { deflateSync, inflateSync } from "node:zlib";
-import { type Env, type Git, GitError, NO_OUTSIDE_SETTINGS, run, stream } from "../git.ts";
+import { createHash, randomUUID } from "node:crypto";
+import { createWriteStream, mkdirSync, read, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { promisify } from "node:util";
+import { createDeflate, deflateSync, inflateSync } from "node:zlib";
+import { type Env, type Git, GitError, NO_OUTSIDE_SETTINGS, stream } from "../git.ts";
 import { statOf } from "../paths.ts";
 import { damaged, writeWhole } from "../storage.ts";
 
+const CHUNK_BYTES = 256 << 10;
 const CACHE_BYTES = 8 << 20;
 const LARGEST_CACHED_BLOB = 64 << 10;
 
+/** The header and exactly `size` bytes, even of a file that shrinks meanwhile; the next snapshot reads that again. */
+async function* blobChunks(file: number, size: number): AsyncGenerator<Buffer> {
+  yield Buffer.from(`blob ${size}\0`);
+  for (let position = 0; position < size; position += CHUNK_BYTES) {
+    const chunk = Buffer.alloc(Math.min(CHUNK_BYTES, size - position));
+    await promisify(read)(file, chunk, 0, chunk.length, position);
+    yield chunk;
+  }
+}
+
 /**
  * The goal's private git object store. Objects are hashed and written in this process, so a snapshot starts no
- * program, takes no lock and obeys no git setting. Git is asked only for what is packed, huge or a diff.
+ * program, takes no lock and obeys no git setting. Git is asked only for what is packed, and for diffs.
  */
 export class Objects {
   readonly dir: string;
@@ -35,18 +49,37 @@ export class Objects {
   write(type: "blob" | "tree", content: Buffer): string {
     const header = Buffer.from(`${type} ${content.length}\0`);
     const id = createHash("sha1").update(header).update(content).digest("hex");
-    const borrowed = this.borrowed.has(id);
-    // A power cut can leave an empty file, which is then written again.
-    if (!borrowed && !statOf(this.#file(id))?.size) {
-      writeWhole(this.#file(id), deflateSync(Buffer.concat([header, content]), { level: 1 }));
-    }
+    if (!this.#has(id)) writeWhole(this.#file(id), deflateSync(Buffer.concat([header, content]), { level: 1 }));
     if (type === "tree") this.#remember(id, content);
     return id;
   }
 
   /** Stores an open file that is too large to hold in memory. */
-  writeLarge(file: number): Promise<string> {
-    return run(this.git, ["hash-object", "-w", "--no-filters", "/dev/stdin"], { input: file });
+  async writeLarge(file: number, size: number): Promise<string> {
+    const first = createHash("sha1");
+    for await (const chunk of blobChunks(file, size)) first.update(chunk);
+    const known = first.digest("hex");
+    if (this.#has(known)) return known;
+
+    // It is hashed again as it is stored, in case it has changed in between.
+    const second = createHash("sha1");
+    const draft = join(this.dir, `large-${randomUUID()}`);
+    try {
+      const hashed = Readable.from(blobChunks(file, size), { highWaterMark: 1 }).on("data", (chunk) =>
+        second.update(chunk),
+      );
+      await pipeline(
+        hashed,
+        createDeflate({ level: 1, chunkSize: 1 << 18 }),
+        createWriteStream(draft, { mode: 0o600 }),
+      );
+      const id = second.digest("hex");
+      mkdirSync(dirname(this.#file(id)), { recursive: true });
+      renameSync(draft, this.#file(id));
+      return id;
+    } finally {
+      rmSync(draft, { force: true });
+    }
   }
 
   async readAll(ids: Iterable<string>): Promise<Map<string, Buffer>> {
@@ -67,6 +100,11 @@ export class Objects {
     } catch (error) {
       throw error instanceof GitError ? damaged(this.dir, error.message) : error;
     }
+  }
+
+  /** A power cut can leave an empty file, which is then written again. */
+  #has(id: string): boolean {
+    return this.borrowed.has(id) || Boolean(statOf(this.#file(id))?.size);
   }
 
   #file(id: string): string {

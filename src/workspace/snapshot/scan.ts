@@ -146,7 +146,9 @@ export class Scanner {
     if (file === undefined) return undefined;
     try {
       const large = stats.size > LARGEST_IN_MEMORY;
-      const id = large ? await this.#objects.writeLarge(file) : this.#objects.write("blob", readFileSync(file));
+      const id = large
+        ? await this.#objects.writeLarge(file, stats.size)
+        : this.#objects.write("blob", readFileSync(file));
       return entryOf(stats.mode & 0o100 ? MODE.executable : MODE.file, id);
     } finally {
       closeSync(file);
