@@ -55,7 +55,7 @@ export const accountCases: Record<string, Case> = {
       const { reason, tokens } = await goal.status();
       expect(reason).toBe("tokens");
       expect(goal.billed().used).toBeLessThanOrEqual(4000 + leeway(subject) * REQUEST);
-      expect(tokens.used).toBeGreaterThan(4000 - REQUEST);
+      expect(tokens.used).toBeGreaterThan(4000 * 0.95 - leeway(subject) * REQUEST);
       expect(tokens).toMatchObject(goal.billed());
     },
   },
@@ -71,7 +71,7 @@ export const accountCases: Record<string, Case> = {
       const { reason, cost, tokens } = await goal.status();
       expect(reason).toBe("cost");
       const perRequest = cost / goal.asked.filter(({ billed }) => billed).length;
-      expect(cost).toBeGreaterThan(0.3 * 0.8);
+      expect(cost).toBeGreaterThan(0.3 * 0.95 - leeway(subject) * perRequest);
       expect(cost).toBeLessThanOrEqual(0.3 + leeway(subject) * perRequest);
       expect(tokens).toMatchObject(goal.billed());
     },

@@ -70,7 +70,11 @@ export const failureCases: Record<string, Case> = {
     when: ({ can }) => can.resume,
     async run(subject) {
       const long = "This took a great many words.";
-      const worker = inOrder(writes(subject, "halfway", long), writes(subject, "fixed", CLAIM));
+      const fix = writes(subject, "fixed", CLAIM);
+      // It goes by the file, since an agent may first ask for a summary and so use up a step.
+      const worker = inOrder(writes(subject, "halfway", long), () =>
+        fix.at(goal.read("answer.txt") === "fixed\n" ? -1 : 0),
+      );
       const goal = await trial(subject, (request) => (remembers(request, long) ? faults.overflow : worker)(request));
 
       const { code, all } = await goal.follow("--no-review");

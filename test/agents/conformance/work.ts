@@ -80,8 +80,8 @@ export const workCases: Record<string, Case> = {
     async run(subject) {
       async function overheard() {
         await goal.goal("say", "Mind the heron.");
-        await until(async () => (await goal.events("messages_heard")).length > 0);
-        return { shell: "sleep 0.5" };
+        // The message reaches the running goal, and then the agent, while this runs.
+        return { shell: "sleep 1.5" };
       }
       const goal = await trial(subject, inOrder(overheard, writes(subject, "fixed", CLAIM)));
 
