@@ -4,7 +4,8 @@ import { isRefunded } from "../goal/reduce-turn.ts";
 import { isPlanning, type OpenTurn, openTasks } from "../goal/state.ts";
 import { errorLogEntry } from "../prompts/results.ts";
 import { logError } from "../tasks/memory.ts";
-import { failureSignature, improved, newlyFailing } from "../verify/compare.ts";
+import { failureSignature, improved, lostTests, newlyFailing } from "../verify/compare.ts";
+import { originalYardstick } from "../verify/yardstick/index.ts";
 import { allPass, checkWorkspace, isAsChecked } from "./checks.ts";
 import { commitDue } from "./commit.ts";
 import { edited } from "./files.ts";
@@ -45,10 +46,10 @@ export async function judge(site: Site): Promise<void> {
   if (site.lane.id !== undefined)
     return site.record(...events, ...(passed.length > 0 ? [{ type: "lane_finished" } as const] : []));
   events.push(...(await closing(site, passed, claims && passed.length < open)));
-  if (passed.length > 0 || (accepted && (progress || claims) && (better || allPass(results)))) {
-    events.push(...commitDue(site, passed));
-  }
-  if (claims && passed.length === open) events.push({ type: "claimed" });
+  const claimsGoal = claims && passed.length === open;
+  const gained = accepted && (progress || claims) && (better || allPass(results));
+  if (passed.length > 0 || (gained && !(await awaitsProof(site, claimsGoal)))) events.push(...commitDue(site, passed));
+  if (claimsGoal) events.push({ type: "claimed" });
   site.record(...events);
 }
 
@@ -64,6 +65,22 @@ function hasFinishedSilently(site: Site, { ending, signal, paths }: OpenTurn): b
 
 export function greenMeansDone({ lane, spec }: Site): boolean {
   return allPass(lane.results) && (!allPass(lane.baseline) || spec.reviewer !== null);
+}
+
+/** Green checks that may come from weakened tests stay off the user's branch until the claim is settled. */
+async function awaitsProof({ spec, lane, workspace }: Site, claimsGoal: boolean): Promise<boolean> {
+  if (spec.allowTestChanges) return false;
+  if (lostTests(lane.floor, lane.results).length > 0) return true;
+  if (!claimsGoal) return false;
+  const { reference, tree } = lane;
+  const { changed } = await originalYardstick({
+    workspace,
+    reference,
+    tree,
+    checks: spec.checks,
+    globs: spec.yardstick,
+  });
+  return changed.length > 0;
 }
 
 async function closing(site: Site, tasks: Task[], workRemains: boolean): Promise<NewEvent[]> {
