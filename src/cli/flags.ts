@@ -112,3 +112,10 @@ export function settingsOf(command: Command): GoalSettings & Wording {
   };
   return { ...settings, where };
 }
+
+/** What follows `--` is the agent's, and never part of the objective. */
+export function withAgentArgs(args: string[]): string[] {
+  const end = args.indexOf("--");
+  if (end < 0 || !["run", "follow", "plan", "edit"].includes(args[0] ?? "")) return args;
+  return [...args.slice(0, end), ...args.slice(end + 1).map((argument) => `--agent-args=${argument}`)];
+}

@@ -1,6 +1,7 @@
 import { CommanderError } from "commander";
 import { InputError, StorageError } from "../goal/errors.ts";
 import { plain } from "../goal/text.ts";
+import { withAgentArgs } from "./flags.ts";
 import { isTerminal } from "./output.ts";
 import { buildProgram } from "./program.ts";
 
@@ -31,13 +32,6 @@ function withCommand(args: string[]): string[] {
   const isBare = args.length === 0 || /^--(id|json)\b/.test(args[0] ?? "");
   if (!isBare) return args;
   return [isTerminal() && !args.includes("--json") ? "status" : "status", ...args];
-}
-
-/** What follows `--` is the agent's, and never part of the objective. */
-function withAgentArgs(args: string[]): string[] {
-  const end = args.indexOf("--");
-  if (end < 0 || !["run", "follow", "plan", "edit"].includes(args[0] ?? "")) return args;
-  return [...args.slice(0, end), ...args.slice(end + 1).map((argument) => `--agent-args=${argument}`)];
 }
 
 function explain(error: unknown): string {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { plain } from "../goal/text.ts";
+import { diffLines } from "../views/diff-lines.ts";
 import { type Line, painted } from "../views/line.ts";
 
 export function print(lines: Line[]): void {
@@ -19,9 +20,7 @@ export function printText(text: string): void {
 /** A pipe gets the diff as it is, so that it can be applied. */
 export function printDiff(diff: string): void {
   if (!process.stdout.isTTY) return void process.stdout.write(diff);
-  const tones = { "+": "good", "-": "bad", "@": "quiet", d: "heading" } as const;
-  const rows = diff ? plain(diff).trimEnd().split("\n") : [];
-  print(rows.map((text) => ({ text, tone: tones[text[0] as keyof typeof tones] ?? "plain" })));
+  print(diffLines(diff));
 }
 
 /** Waits for a slow reader, so that a long log is not held in memory. */

@@ -60,13 +60,13 @@ export const check = withGoal("control", async (goal, command) => {
   return passed ? 0 : EXIT_CODES.blocked;
 });
 
-function planOf(command: Command): GoalOptions["plan"] {
+export function planOf(command: Command): GoalOptions["plan"] {
   const { plan, yes } = command.opts();
   return plan ? (yes ? "yes" : "confirm") : undefined;
 }
 
 async function start(command: Command, what: GoalOptions): Promise<number> {
-  const goal = await created({ ...settingsOf(command), ...what }, command);
+  const goal = await created({ ...settingsOf(command), ...what }, canAsk(command) ? askOnTerminal : null);
   try {
     for await (const event of goal.events()) printEvent(event, command);
     const code = await attend(goal, command, (options) => goal.run(options));
@@ -80,13 +80,21 @@ async function start(command: Command, what: GoalOptions): Promise<number> {
   }
 }
 
-async function created(options: GoalOptions, command: Command): Promise<Goal> {
+type Ask = (problem: string, question: string) => Promise<boolean>;
+
+const askOnTerminal: Ask = (problem, question) => {
+  print(lines("warn", problem));
+  return confirm(question);
+};
+
+/** Where there is no sandbox, asks whether to go on without. */
+export async function created(options: GoalOptions, ask: Ask | null): Promise<Goal> {
   try {
     return await createGoal(options);
   } catch (error) {
-    if (!(error instanceof NoSandboxError) || !canAsk(command)) throw error;
-    print(lines("warn", error.problem));
-    if (!(await confirm("Go on without a sandbox? The agent can then do all that your account can."))) throw error;
+    if (!(error instanceof NoSandboxError) || !ask) throw error;
+    const question = "Go on without a sandbox? The agent can then do all that your account can.";
+    if (!(await ask(error.problem, question))) throw error;
     return createGoal({ ...options, sandbox: false });
   }
 }

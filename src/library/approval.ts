@@ -13,13 +13,14 @@ import { runnerFingerprint } from "../verify/yardstick/index.ts";
 import type { Context } from "./context.ts";
 import { control, requireUnfinished, requireUser } from "./guards.ts";
 import { holdingSite, WORKER_STEPS } from "./holding.ts";
-import type { RunOptions } from "./running.ts";
+import { type RunOptions, run } from "./running.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 
 const ACTIVE: NewEvent = { type: "status", status: "active", reason: null, detail: null };
 
 export async function approve(context: Context, options: RunOptions): Promise<GoalStatus> {
   requireHold(context, "approve");
+  const goesOn = options.detach && !statusOf(context.ledger).hosted;
   await holdingSite(context, { ...options, handsBack: WORKER_STEPS }, async (main) => {
     await atHold(context, main, "approve", async (site, { kind, to, paths }) => {
       const { lane, workspace } = site;
@@ -32,9 +33,9 @@ export async function approve(context: Context, options: RunOptions): Promise<Go
         ACTIVE,
       ];
     });
-    await verifyOnly(main, waiting(context, "Approved."));
+    if (!goesOn) await verifyOnly(main, waiting(context, "Approved."));
   });
-  return statusOf(context.ledger);
+  return goesOn ? run(context, options) : statusOf(context.ledger);
 }
 
 export async function reject(context: Context, reason: string | undefined, options: RunOptions): Promise<void> {

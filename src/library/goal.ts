@@ -65,7 +65,7 @@ export class Goal {
     await (await import("./edit.ts")).edit(this.context, edit);
   }
 
-  /** Approves the held change or plan, and verifies a claim that waited for it. No worker runs. */
+  /** Approves the held change or plan, and verifies a claim that waited for it. No worker runs, unless `detach` lets the goal go on. */
   approve(options: RunOptions = {}): Promise<GoalStatus> {
     return this.#running(import("./approval.ts").then(({ approve }) => approve(this.context, options)));
   }

@@ -1,5 +1,5 @@
 import { duration } from "../goal/duration.ts";
-import { isFinished, isLive, type Status } from "../goal/status.ts";
+import { isFinished, isLive, type Limit, type Status } from "../goal/status.ts";
 import { dollars, grouped, headline, listed } from "../goal/text.ts";
 import type { GoalStatus, Spending } from "../library/status.ts";
 import { SLEEP_REASONS, timeOfDay } from "./event-lines.ts";
@@ -20,20 +20,37 @@ export function stateText({ status, reason, running, hosted }: Omit<GoalStatus, 
   return reason ? `${status} (${reason})` : status;
 }
 
+/** `share` is how much of the whole is used, or null where there is no limit. */
+export interface Gauge {
+  of: Limit | "tasks";
+  text: string;
+  share: number | null;
+}
+
 /** Budget used and left, one entry a limit. */
-export function meters(status: GoalStatus): string[] {
-  const { budget, turns, elapsedMs, tokens, tasks } = status;
+export function gauges(status: GoalStatus): Gauge[] {
+  const { budget, turns, elapsedMs, tokens, cost, tasks } = status;
   const used = tokens.used ?? 0;
-  return [
-    `${turns} / ${budget.turns} turns`,
-    tasks && `${tasks.done} / ${tasks.total} tasks`,
+  const gauge = (of: Gauge["of"], text: string | false | null, part: number, whole: number | null): Gauge[] =>
+    text ? [{ of, text, share: whole ? part / whole : null }] : [];
+  const tokensText =
     budget.tokens === null
       ? tokens.used !== null && `${grouped(used)} tokens`
-      : `${grouped(used)} / ${grouped(budget.tokens)} tokens, ${grouped(Math.max(0, budget.tokens - used))} left`,
-    (status.cost !== null || budget.cost !== null) &&
-      [costText(status), ...(budget.cost ? [dollars(budget.cost)] : [])].join(" / "),
-    `${duration(elapsedMs)} / ${duration(budget.timeMs)}`,
-  ].filter((meter) => typeof meter === "string");
+      : `${grouped(used)} / ${grouped(budget.tokens)} tokens, ${grouped(Math.max(0, budget.tokens - used))} left`;
+  const spentText =
+    (cost !== null || budget.cost !== null) &&
+    [costText(status), ...(budget.cost ? [dollars(budget.cost)] : [])].join(" / ");
+  return [
+    ...gauge("turns", `${turns} / ${budget.turns} turns`, turns, budget.turns),
+    ...(tasks ? gauge("tasks", `${tasks.done} / ${tasks.total} tasks`, tasks.done, tasks.total) : []),
+    ...gauge("tokens", tokensText, used, budget.tokens),
+    ...gauge("cost", spentText, cost ?? 0, budget.cost),
+    ...gauge("time", `${duration(elapsedMs)} / ${duration(budget.timeMs)}`, elapsedMs, budget.timeMs),
+  ];
+}
+
+export function meters(status: GoalStatus): string[] {
+  return gauges(status).map(({ text }) => text);
 }
 
 export function costText({ cost, costIsEstimate, tokens }: Spending): string {
@@ -107,8 +124,8 @@ export function outcomeLines(status: GoalStatus, now: number): Line[] {
   ];
 }
 
-export function statusLines(status: GoalStatus, now: number): Line[] {
-  const checks = status.checks.flatMap(({ name, passed, tests, flaky }) => {
+export function checkLines({ checks }: GoalStatus): Line[] {
+  return checks.flatMap(({ name, passed, tests, flaky }) => {
     const counts = tests
       ? `: ${tests.passed} of ${tests.passed + tests.failed} tests pass`
       : passed === null
@@ -118,12 +135,15 @@ export function statusLines(status: GoalStatus, now: number): Line[] {
       passed === null ? (["·", "quiet"] as const) : passed ? (["✓", "good"] as const) : (["✗", "bad"] as const);
     return lines(tone, `${mark} ${headline(name)}${counts}${flaky ? " (flaky)" : ""}`, "  ");
   });
+}
+
+export function statusLines(status: GoalStatus, now: number): Line[] {
   const spenders = Object.entries(status.spend).map(
     ([spender, { tokens }]) => `${spender} ${grouped(tokens.used ?? 0)}`,
   );
   return [
     ...lines("heading", headline(status.objective, 160)),
-    ...checks,
+    ...checkLines(status),
     ...(status.currentTasks.length > 0
       ? lines("plain", headline(`Task: ${listed(status.currentTasks, 4)}`, 200), "  ")
       : []),
