@@ -174,3 +174,13 @@ test("Codex's reviewer starts none of the user's MCP servers", async () => {
   await agent.turn();
   expect(existsSync(started)).toBe(true);
 });
+
+test.each([
+  [codex.name, codex, "AGENTS.md"],
+  [claude.name, claude, "CLAUDE.md"],
+])("%s still reads the project's instructions", async (_, fixture, file) => {
+  const agent = await bareAdapter(fixture, () => DONE);
+  writeFileSync(join(agent.cwd, file), "Never wake the heron.\n");
+  await agent.turn();
+  expect(agent.model.requests[0].text).toContain("Never wake the heron.");
+});
