@@ -31,7 +31,7 @@ export async function main(args: string[]): Promise<void> {
 function withCommand(args: string[]): string[] {
   const isBare = args.length === 0 || /^--(id|json)\b/.test(args[0] ?? "");
   if (!isBare) return args;
-  return [isTerminal() && !args.includes("--json") ? "status" : "status", ...args];
+  return [isTerminal() && !args.includes("--json") ? "view" : "status", ...args];
 }
 
 function explain(error: unknown): string {

@@ -69,6 +69,7 @@ export function buildProgram(exit: (code: number) => void): Command {
   onGoal("status", "show where the goal stands", async () => (await import("./status.ts")).status).addOption(
     json("it"),
   );
+  onGoal("view", "what `goal` alone shows on a terminal", async () => (await import("../tui/view.ts")).view, true);
   add("list", "list all goals", async () => (await look()).list).addOption(json("them"));
   onGoal("log", "show what happened", async () => (await look()).log)
     .option("-f, --follow", "go on until the goal stops")

@@ -1,5 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { messageOf } from "../goal/errors.ts";
+import type { GoalEvent } from "../goal/events.ts";
 import type { Notice } from "../goal/records.ts";
 import { clip, headline } from "../goal/text.ts";
 import { notify } from "../notify/notify.ts";
@@ -15,6 +16,17 @@ const OPENINGS: Record<Notice["event"], string> = {
   fault: "Goalpost stopped on an error.",
   test: "",
 };
+
+/** Why an event is worth calling the user for, if it is. */
+export function callOf(event: GoalEvent): { event: Notice["event"]; detail: string | null } | null {
+  if (event.type === "signal" && event.signal.kind === "ask")
+    return { event: "question", detail: event.signal.question };
+  if (event.type !== "status") return null;
+  const { status, detail } = event;
+  return status === "complete" || status === "blocked" || status === "budget_limited"
+    ? { event: status, detail }
+    : null;
+}
 
 /** Calls the user when the goal ends or needs them. A notifier that fails or hangs never affects the goal. */
 export function announcer(run: Run) {
@@ -42,10 +54,8 @@ export function announcer(run: Run) {
   }
 
   const stopListening = ledger.listen((event) => {
-    if (event.type === "signal" && event.signal.kind === "ask") send("question", event.signal.question);
-    if (event.type !== "status") return;
-    const { status, detail } = event;
-    if (status === "complete" || status === "blocked" || status === "budget_limited") send(status, detail);
+    const call = callOf(event);
+    if (call) send(call.event, call.detail);
   });
 
   return {

@@ -15,7 +15,12 @@ export const STATUS_TONES: Record<Status, Tone> = {
   unmet: "bad",
 };
 
-export function stateText({ status, reason, running, hosted }: Omit<GoalStatus, "checks">): string {
+export function stateText({
+  status,
+  reason,
+  running,
+  hosted,
+}: Pick<GoalStatus, "status" | "reason" | "running" | "hosted">): string {
   if (status === "active" && !running && !hosted) return "active, but no process holds it";
   return reason ? `${status} (${reason})` : status;
 }
