@@ -18,6 +18,7 @@ type Content = { type: string; text?: string }[];
 interface Message {
   role: string;
   content: Content;
+  provider?: string;
   model?: string;
   usage?: Usage;
   stopReason?: string;
@@ -32,7 +33,7 @@ export type Line =
   | { type: "tool_execution_start"; toolCallId: string; toolName: string; args: object }
   | { type: "tool_execution_end"; toolCallId: string; isError: boolean; result?: { content?: Content } }
   | { type: "compaction_end"; result?: { usage?: Usage } }
-  | { type: "entry_appended"; entry: { type: string; kind?: string; model?: string; usage?: Usage } }
+  | { type: "entry_appended"; entry: { type: string; kind?: string; provider?: string; model?: string; usage?: Usage } }
   | {
       type: "auto_retry_start" | "summarization_retry_scheduled";
       attempt: number;
@@ -42,6 +43,10 @@ export type Line =
   | { type: "agent_settled"; aborted: boolean };
 
 const textOf = (content: Content = []) => content.flatMap(({ text }) => text || []).join("\n");
+
+/** As `--model` names it, and so the prices in a config. */
+const nameOf = ({ provider, model }: Pick<Message, "provider" | "model">) =>
+  provider && model ? `${provider}/${model}` : model;
 
 /** Reads one run. `giveUp` is called when pi is about to wait for longer than is worth it. */
 export function readRun(emit: (event: AgentEvent) => void, giveUp: () => void) {
@@ -63,7 +68,7 @@ export function readRun(emit: (event: AgentEvent) => void, giveUp: () => void) {
     refusal ? classifyHttp({ ...refusal, message }) : classifyText(message.replace(/^\d{3}\b/, "HTTP $&"));
 
   function readReply(reply: Message) {
-    model = reply.model ?? model;
+    model = nameOf(reply) ?? model;
     const text = textOf(reply.content);
     if (text) emit({ type: "text", text });
     count(reply.usage);
@@ -100,7 +105,8 @@ export function readRun(emit: (event: AgentEvent) => void, giveUp: () => void) {
       case "compaction_end":
         return count(line.result?.usage, { aggregate: true });
       case "entry_appended": {
-        const { type, kind, usage, model: used = model } = line.entry;
+        const { type, kind, usage } = line.entry;
+        const used = nameOf(line.entry) ?? model;
         if (type === "usage") count(usage, { model: used, subagent: kind === "subagent", aggregate: true });
         return;
       }
