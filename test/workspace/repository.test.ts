@@ -41,6 +41,27 @@ describe("a commit", () => {
     expect(p.git("status", "--short")).toBe("");
   });
 
+  test("after another sees an edit that kept the size and time, and replaces a staged draft", async () => {
+    const p = project({ a: "0" });
+    const repository = await p.repository();
+    for (const script of ["", "", "touch -t 202001010000 a", "touch -t 202001010000 a", "git add a; echo more >> a"]) {
+      p.sh(`git rev-parse HEAD > a; ${script}`);
+      expect((await repository.commit(["a"], "Next")).kind).toBe("committed");
+      expect([`${p.git("show", "HEAD:a")}\n`, p.git("status", "--short")]).toEqual([p.text("a"), ""]);
+    }
+  });
+
+  test("keeps a staged deletion, an intent to add and an unresolved conflict", async () => {
+    const p = project({ a: "1", b: "1\n", c: "1" });
+    const repository = await p.repository();
+    p.sh("git rm -q --cached c; touch d; git add -N d; echo 2 > a");
+    await repository.commit(["a"], "One");
+    expect(p.git("status", "--short")).toBe("D  c\n A d\n?? c");
+    p.sh("git reset -q; echo 2 > b; git stash -q; echo 3 > b; git commit -qam B; git stash pop || true; echo 3 > a");
+    await repository.commit(["a"], "Two");
+    expect([committed(p), p.git("status", "--short")]).toEqual([["a"], "UU b\n?? d"]);
+  });
+
   test("can be the first, and can be taken back", async () => {
     const p = project({ a: "1", b: "1" }, { repo: false });
     p.sh("git init -q -b main; git config user.name A; git config user.email a@example.invalid; git add b");
@@ -55,6 +76,29 @@ describe("a commit", () => {
     await repository.rewind(null);
     expect(await repository.head()).toBeNull();
     expect(p.git("status", "--short")).toBe("A  b\n?? a");
+  });
+
+  test.each([
+    [
+      "a sparse, partial clone",
+      '--sparse --filter=blob:none "file://$PWD" ../clone; git -C ../clone sparse-checkout set web',
+    ],
+    ["a shallow clone", '--depth 1 "file://$PWD" ../clone'],
+    ["a split index", "-c core.splitIndex=true . ../clone; git -C ../clone update-index --split-index"],
+  ])("works in %s, as snapshots do", async (_, how) => {
+    const p = project({ "web/a": "1", "api/b": "other" });
+    p.sh("git config uploadpack.allowFilter true; git commit -q --allow-empty -m Second");
+    p.sh("git config --global user.name A; git config --global user.email a@example.invalid");
+    p.sh(`git clone -q ${how}`);
+    const dir = join(p.top, "clone");
+    const [repository, workspace] = [await p.repository({ dir }), await p.workspace({ dir })];
+    const before = await workspace.snapshot();
+    writeFiles(dir, { "web/a": "2" });
+    expect(await workspace.diff(before, await workspace.snapshot())).toMatch(/-1\n.*\+2\n/s);
+    expect(await repository.uncommitted()).toEqual(["web/a"]);
+    expect(await repository.commit(["web/a"], "Web")).toMatchObject({ kind: "committed" });
+    expect(await repository.history(2)).toEqual(["Web", "Second"]);
+    expect([git(dir, "status", "--short"), git(dir, "show", "--format=", "--name-only")]).toEqual(["", "web/a"]);
   });
 
   test("is relative to a subfolder", async () => {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf } from "../../goal/errors.ts";
 import { asRecords, type Env, type Git, GitError, orNo, records, run } from "../git.ts";
@@ -16,6 +16,16 @@ const NO_IDENTITY = /identity unknown|unable to auto-detect|empty ident|auto-det
 /** Signing may wait for a passphrase that nobody is there to type. */
 const TIMEOUT_MS = { signed: 60_000, unsigned: 600_000 };
 
+/** What the next commit on top of this one need not ask git again. */
+interface LastCommit {
+  id: string;
+  tree: string;
+  /** Files known to be in it, so that it does not matter whether they are ignored. */
+  files: Set<string>;
+  index: Buffer;
+  indexedAt: Date;
+}
+
 /** Makes commits in an index of its own, so that nothing the user has staged is swept in. */
 export class Committer {
   readonly #checkout: Checkout;
@@ -24,8 +34,7 @@ export class Committer {
   readonly #signs: boolean;
   readonly #strictFilters: Env;
   #identity: Env = {};
-  /** The last commit made, and files known to be in it, of which git need not be asked whether it ignores them. */
-  #last = { id: "", files: new Set<string>() };
+  #last: LastCommit | undefined;
 
   constructor(checkout: Checkout, live: Git, settings: Settings, scratch: string) {
     this.#checkout = checkout;
@@ -55,24 +64,32 @@ export class Committer {
   async #attempt(paths: string[], message: string): Promise<CommitOutcome> {
     const { git, root } = this.#checkout;
     const parent = await headOf(this.#checkout);
-    if (parent !== this.#last.id) this.#last.files.clear();
+    const last = parent === this.#last?.id ? this.#last : undefined;
     const { gone = [], onDisk = [] } = Object.groupBy(paths, (path) => (isFile(root, path) ? "onDisk" : "gone"));
-    const refused = await this.#refused(onDisk.filter((path) => !this.#last.files.has(path)));
+    const refused = await this.#refused(onDisk.filter((path) => !last?.files.has(path)));
     const present = onDisk.filter((path) => !refused.has(path));
     const work = mkdtempSync(join(this.#scratch, "commit-"));
+    const index = join(work, "index");
     try {
+      // Git could take a file with an older time for unchanged; a fresh index makes it read every one.
+      if (last && present.every((path) => Number(statOf(`${root}/${path}`)?.mtimeMs) >= last.indexedAt.getTime())) {
+        writeFileSync(index, last.index);
+        utimesSync(index, last.indexedAt, last.indexedAt);
+      }
       writeFileSync(join(work, "gone"), asRecords(gone));
       writeFileSync(join(work, "present"), asRecords(present));
       writeFileSync(join(work, "message"), `${message.replaceAll("\0", "").trim()}\n`);
-      const id = await run(
+      const output = await run(
         { ...git, env: { ...this.#identity, ...git.env, ...this.#strictFilters } },
-        ["-c", COMMIT, "sh", work, parent ?? "", this.#signs ? "-S" : ""],
+        ["-c", COMMIT, "sh", work, parent ?? "", last?.tree ?? "", this.#signs ? "-S" : ""],
         { program: "/bin/sh", timeoutMs: this.#signs ? TIMEOUT_MS.signed : TIMEOUT_MS.unsigned },
       );
-      if (id === "") return { kind: "nothing" };
-      this.#last.id = id;
-      for (const path of gone) this.#last.files.delete(path);
-      for (const path of present) this.#last.files.add(path);
+      const [id, tree] = output.split(" ");
+      if (!id || !tree) return { kind: "nothing" };
+      const files = last?.files ?? new Set();
+      for (const path of gone) files.delete(path);
+      for (const path of present) files.add(path);
+      this.#last = { id, tree, files, index: readFileSync(index), indexedAt: statSync(index).mtime };
       return { kind: "committed", id };
     } finally {
       rmSync(work, { recursive: true, force: true });

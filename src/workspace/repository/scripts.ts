@@ -4,46 +4,45 @@
 const PRELUDE = `
 set -ef
 trap '' PIPE HUP INT
-# Turns the raw diff of two trees into the index entries of the second.
-entries() {
-  while IFS='\t' read -r meta path; do
+empty_tree() { git hash-object -t tree /dev/null; }
+# Takes the index from one tree to another. Only entries that differ between them change, so what else is staged stays.
+stage() {
+  git read-tree -i -m "$1" "$2" 2>/dev/null && return
+  # Git refuses if one of those entries holds a third version, so they are set one by one.
+  git diff-tree -r "$1" "$2" | while IFS='\t' read -r meta path; do
     set -- $meta
     printf '%s %s\\t%s\\n' "$2" "$4" "$path"
-  done <<END
-$1
-END
-}
-# Changes only the entries in the diff, so whatever else is staged stays staged.
-stage() {
-  [ -z "$1" ] || entries "$1" | git update-index --replace --index-info
+  done | git update-index --replace --index-info
 }
 `;
 
-/** Arguments: a scratch folder with the files `present`, `gone` and `message`; the parent; the flag that signs. */
+/**
+ * Arguments: a scratch folder with the files `present`, `gone`, `message` and perhaps the parent's `index`; the parent;
+ * its tree, if known; the flag that signs. Prints the new commit and its tree, or nothing if there is no change.
+ */
 export const COMMIT = `${PRELUDE}
-work=$1 parent=$2 sign=$3
+work=$1 parent=$2 base=$3 sign=$4
 scratch() { GIT_INDEX_FILE="$work/index" git "$@"; }
-base=\${parent:-$(git hash-object -t tree /dev/null)}
-[ -z "$parent" ] || scratch read-tree "$parent"
+[ -n "$parent" ] || base=$(empty_tree)
+[ -n "$base" ] || base=$(git rev-parse "$parent^{tree}")
+[ -s "$work/index" ] || scratch read-tree "$base"
 [ ! -s "$work/gone" ] || scratch update-index -z --force-remove --stdin <"$work/gone"
 [ ! -s "$work/present" ] || scratch update-index -z --add --replace --stdin <"$work/present"
 tree=$(scratch write-tree --missing-ok)
-diff=$(git diff-tree -r "$base" "$tree")
-[ -n "$diff" ] || exit 0
+[ "$tree" != "$base" ] || exit 0
 commit=$(git commit-tree $sign \${parent:+-p "$parent"} "$tree" <"$work/message")
-stage "$diff"
+stage "$base" "$tree"
 IFS= read -r subject <"$work/message"
 git update-ref -m "commit: $subject" HEAD "$commit" "$parent" || {
-  stage "$(git diff-tree -r "$tree" "$(git rev-parse --quiet --verify HEAD || echo "$base")")"
+  stage "$tree" "$(git rev-parse --quiet --verify HEAD || echo "$base")"
   exit 1
 }
-echo "$commit"
+echo "$commit $tree"
 `;
 
 /** Arguments: the current commit; the one to go back to, or nothing for a branch that had none. */
 export const REWIND = `${PRELUDE}
 from=$1 to=$2
-diff=$(git diff-tree -r "$from" "\${to:-$(git hash-object -t tree /dev/null)}")
-stage "$diff"
+stage "$from" "\${to:-$(empty_tree)}"
 if [ -n "$to" ]; then git update-ref -m 'goalpost: rewind' HEAD "$to" "$from"; else git update-ref -d HEAD "$from"; fi
 `;
