@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { commandsInAgentsFile } from "./agents-file.ts";
 import { parseTable, realScript, valueAt } from "./tables.ts";
 import { fileText } from "./text.ts";
 
@@ -11,26 +12,12 @@ export interface DetectedChecks {
 
 /** The project's own test commands. */
 export function detectChecks(dir: string): DetectedChecks | null {
-  for (const detect of [fromAgentsFile, fromPackage, fromPytest, fromManifest, fromMakefile]) {
-    const found = detect(dir);
-    if (found) return found;
-  }
-  return null;
-}
-
-const CHECK_LINE =
-  /^\s*(?:[-*+]|\d+\.)?\s*\**(?:run )?(?:all |unit )?(?:tests?|type[- ]?check|lint|build|check|verify)\**:\**\s*`([^`]+)`/i;
-const CANNOT_JUDGE = /<[\w -]+>|^\[.*\]$|\.\.\.$(?<!\/\.\.\.)|--watch\b(?!(All)?=false)|:watch\b|--fix\b|--write\b/;
-
-function fromAgentsFile(dir: string): DetectedChecks | null {
   const source = namesIn(dir).find((name) => name.toLowerCase() === "agents.md");
-  if (!source) return null;
-  const prose = (fileText(join(dir, source)) ?? "").replace(/^```[\s\S]*?^```|<!--[\s\S]*?-->/gm, "");
-  const commands = prose
-    .split("\n")
-    .map((line) => CHECK_LINE.exec(line)?.[1]?.trim() ?? "")
-    .filter((command) => command && !CANNOT_JUDGE.test(command));
-  return commands.length > 0 ? { commands: [...new Set(commands)], source } : null;
+  const { commands, runsTests } = commandsInAgentsFile((source && fileText(join(dir, source))) ?? "");
+  const usual = runsTests ? null : (fromPackage(dir) ?? fromPytest(dir) ?? fromManifest(dir) ?? fromMakefile(dir));
+  if (!source || commands.length === 0) return usual;
+  if (!usual) return { commands, source };
+  return { commands: [...new Set([...commands, ...usual.commands])], source: `${source} and ${usual.source}` };
 }
 
 function fromPackage(dir: string): DetectedChecks | null {

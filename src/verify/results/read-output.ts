@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import type { TestCounts } from "../../goal/records.ts";
 import { lineReader } from "../../process/output.ts";
+import { anyOf } from "../patterns.ts";
 import { cargoTest } from "./cargo.ts";
 import { Excerpt } from "./excerpt.ts";
 import { goTest } from "./go.ts";
@@ -18,8 +19,11 @@ const MAX_LINE = 1000;
 /** Past this much output, only the lines that may hold a result are read one by one. */
 const FLOOD_BYTES = 1024 * 1024;
 /** Tested on Latin-1 text, so the symbols ✔ ✖ ℹ ● are spelled as their UTF-8 bytes. */
-const MAY_HOLD_RESULT =
-  /ok \d|ok {2}\t|not ok|\d (?:pass|fail|pend|skip|error)|FAIL|ERROR[ :]|--- [PS]|=== RUN|Tests\W|test result|stdout ----|Ran \d|\nOK|# [a-z_]+ \d|\n1\.\.\d|TAP v|<\/?test|test at |\xe2(?:\x9c[\x94\x96]|\x84\xb9|\x97\x8f)/;
+const MAY_HOLD_RESULT = anyOf(
+  /ok \d|ok {2}\t|not ok|\n1\.\.\d|TAP v|# [a-z_]+ \d|test at |\xe2(?:\x9c[\x94\x96]|\x84\xb9|\x97\x8f)/,
+  /\d (?:pass|fail|pend|skip|error)|FAIL|--- [PS]|=== RUN|Tests\W|test result|stdout ----|Ran \d|\nOK|<\/?test/,
+  /ERROR(?: \S{1,200}\.py|: \S{1,200} \(| collecting| at teardown|!)/,
+);
 
 /** Reads a check's output as it comes, in constant memory. */
 export function outputReader(run: Run) {

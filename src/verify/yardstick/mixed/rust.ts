@@ -50,7 +50,7 @@ function docTests(source: string): string[] {
 
 /** The code of the file's tests, to tell whether tests that left another file came here. */
 export function rustTests(source: string): string[] {
-  return outline(source).items.map(({ text }) => text);
+  return [...outline(source).items.map(({ text }) => text), ...docTests(source)];
 }
 
 export interface RustRestoration {
@@ -59,7 +59,7 @@ export interface RustRestoration {
   onlyAdds: boolean;
 }
 
-/** The source with its test modules and doc tests as they were. `moved` holds the tests that other files have gained. */
+/** The source with its test modules and doc tests as they were. `moved` holds the old tests that still run somewhere. */
 export function restoreRust(path: string, before: string, after: string, moved: Set<string>): RustRestoration {
   if (before && gainedLine(before, after, REACHES_TESTS)) return { text: before, onlyAdds: false };
   const now = outline(after);
@@ -82,7 +82,7 @@ export function restoreRust(path: string, before: string, after: string, moved: 
   }
 
   // A doc test is compiled as a crate of its own, so any item can carry it.
-  const kept = new Set(docTests(after));
+  const kept = new Set(docTests(after)).union(moved);
   const lostDocs = docTests(before).filter((test) => !kept.has(test) && !/^\W+(text|ignore|sh|toml|json)/.test(test));
   const carriers = lostDocs.map((test, at) => `\n${test.replace(/^/gm, "/// ")}\npub mod original_doc_test_${at} {}\n`);
   return { text: spliced(after, edits) + carriers.join(""), onlyAdds: onlyAdds && lost.length + lostDocs.length === 0 };
