@@ -5,6 +5,7 @@ import {
   matchesKey,
   type TUI,
 } from "@earendil-works/pi-tui";
+import { plain } from "../goal/text.ts";
 import { accent, paint } from "./paint.ts";
 
 export interface CommandHelp {
@@ -32,7 +33,8 @@ export class Input extends Editor {
   }
 
   override handleInput(data: string): void {
-    super.handleInput(data);
+    // The editor drops only ASCII's control characters from a paste.
+    super.handleInput(data.replace(/\P{ASCII}+/gu, plain));
     this.#isChoosing = matchesKey(data, "up") || matchesKey(data, "down");
   }
 
