@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../goal/errors.ts";
 import type { Hold, NewEvent } from "../goal/events.ts";
 import { heldLane } from "../goal/state.ts";
@@ -18,11 +19,16 @@ import { type GoalStatus, statusOf } from "./status.ts";
 
 const ACTIVE: NewEvent = { type: "status", status: "active", reason: null, detail: null };
 
-export async function approve(context: Context, options: RunOptions): Promise<GoalStatus> {
+export interface AnswerOptions extends RunOptions {
+  /** @internal The change that the user saw. The answer is refused if another waits in its place. */
+  shown?: Hold;
+}
+
+export async function approve(context: Context, options: AnswerOptions): Promise<GoalStatus> {
   requireHold(context, "approve");
   const goesOn = options.detach && !statusOf(context.ledger).hosted;
   await holdingSite(context, { ...options, handsBack: WORKER_STEPS }, async (main) => {
-    await atHold(context, main, "approve", async (site, { kind, to, paths }) => {
+    await atHold(context, main, "approve", options, async (site, { kind, to, paths }) => {
       const { lane, workspace } = site;
       // Only what was shown joins the yardstick.
       const shown = kind === "yardstick" && paths.length > 0;
@@ -38,11 +44,11 @@ export async function approve(context: Context, options: RunOptions): Promise<Go
   return goesOn ? run(context, options) : statusOf(context.ledger);
 }
 
-export async function reject(context: Context, reason: string | undefined, options: RunOptions): Promise<void> {
+export async function reject(context: Context, reason: string | undefined, options: AnswerOptions): Promise<void> {
   requireHold(context, "reject");
   const why = reason?.trim() || null;
   await holdingSite(context, options, (main) =>
-    atHold(context, main, "reject", async (site, { kind, from, paths, why: what }) => {
+    atHold(context, main, "reject", options, async (site, { kind, from, paths, why: what }) => {
       const { tree, proof } = site.lane;
       const back = kind === "plan" ? [] : paths;
       const { events } = await edited(site, tree, takenFrom(from, back), true);
@@ -95,9 +101,12 @@ async function atHold(
   context: Context,
   main: Site,
   verb: string,
+  { shown }: AnswerOptions,
   answer: (site: Site, hold: Hold) => Promise<NewEvent[]>,
 ) {
   const { lane, hold } = requireHold(context, verb);
+  if (shown && !isDeepStrictEqual(shown, hold))
+    throw new InputError(`Another change waits now. Look at it before you ${verb}.`);
   const site = lane.id === undefined ? main : await Site.open(main.run, lane);
   try {
     if (site !== main) await noticeUserEdits(site);

@@ -1,4 +1,5 @@
 import type { GoalEvent } from "../goal/events.ts";
+import type { AnswerOptions } from "./approval.ts";
 import type { Context } from "./context.ts";
 import type { DiffQuery } from "./diff.ts";
 import type { GoalEdit } from "./edit.ts";
@@ -66,12 +67,12 @@ export class Goal {
   }
 
   /** Approves the held change or plan, and verifies a claim that waited for it. No worker runs, unless `detach` lets the goal go on. */
-  approve(options: RunOptions = {}): Promise<GoalStatus> {
+  approve(options: AnswerOptions = {}): Promise<GoalStatus> {
     return this.#running(import("./approval.ts").then(({ approve }) => approve(this.context, options)));
   }
 
   /** Puts the held change back, and tells the agent why. */
-  async reject(why?: string, options: RunOptions = {}): Promise<void> {
+  async reject(why?: string, options: AnswerOptions = {}): Promise<void> {
     await (await import("./approval.ts")).reject(this.context, why, options);
   }
 

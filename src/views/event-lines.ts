@@ -102,7 +102,7 @@ function turnHeading({ number, agentName, role, task, fresh }: EventOf<"turn_sta
     .join(" · ");
 }
 
-function endingText(ending: Exclude<Ending, { kind: "finished" }>): string {
+export function endingText(ending: Exclude<Ending, { kind: "finished" }>): string {
   switch (ending.kind) {
     case "failed":
       return `The turn failed: ${firstLines(ending.failure.message)}`;

@@ -9,7 +9,7 @@ const ITEMS_SHOWN = 100;
 
 /** The report as Markdown, fit for a pull request. It shows no hidden check's command or output. */
 export function reportMarkdown(report: Report): string {
-  const { criteria, review, files, uncommitted } = report;
+  const { criteria, review, files } = report;
   const state = stateText(report);
   const tests = files.filter(({ isTest }) => isTest);
   const fileItem = ({ path, change }: Report["files"][number]) => `${code(path)} (${change})`;
@@ -50,14 +50,7 @@ export function reportMarkdown(report: Report): string {
       list(report.commits.map(({ id, subject }) => `${id.slice(0, 7)} ${escaped(subject)}`)),
       report.commitProblem && `The last commit failed: ${escaped(report.commitProblem)}`,
     ],
-    "Not committed": [
-      list([
-        ...uncommitted.shared.map((path) => `${code(path)} holds edits by both the user and the agent`),
-        ...uncommitted.user.map((path) => `${code(path)} is the user's`),
-        ...uncommitted.agent.map((path) => `${code(path)} is the agent's`),
-        ...report.unmergedBranches.map((branch) => `The branch ${code(branch)} holds unmerged work`),
-      ]),
-    ],
+    "Not committed": [list(uncommittedItems(report, code))],
     Spend: [
       `${plural(report.turns, "turn")} in ${duration(report.elapsedMs)}.`,
       report.tokens.used === null
@@ -79,7 +72,19 @@ export function reportMarkdown(report: Report): string {
   return `${[`# ${escaped(headline(report.objective, 160))}`, summary, ...body].filter(Boolean).join("\n\n")}\n`;
 }
 
-function resultText(result: CheckResult | null): string {
+export function uncommittedItems(
+  { uncommitted, unmergedBranches }: Report,
+  quoted: (name: string) => string,
+): string[] {
+  return [
+    ...uncommitted.shared.map((path) => `${quoted(path)} holds edits by both the user and the agent`),
+    ...uncommitted.user.map((path) => `${quoted(path)} is the user's`),
+    ...uncommitted.agent.map((path) => `${quoted(path)} is the agent's`),
+    ...unmergedBranches.map((branch) => `The branch ${quoted(branch)} holds unmerged work`),
+  ];
+}
+
+export function resultText(result: CheckResult | null): string {
   if (!result) return "not run";
   const { passed, timedOut, tests } = result;
   const counts = tests ? ` (${tests.passed} of ${tests.passed + tests.failed} tests)` : "";

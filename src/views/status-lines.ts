@@ -101,7 +101,7 @@ export function nextCommands(status: GoalStatus): [command: string, effect: stri
   return [resume, ["goal clear", "ends it"]];
 }
 
-function higherLimit({ reason, budget, turns, tokens, cost }: GoalStatus): string {
+export function higherLimit({ reason, budget, turns, tokens, cost }: GoalStatus): string {
   if (reason === "tokens") return `${Math.ceil(Math.max(budget.tokens ?? 0, tokens.used ?? 0) / 500)}k`;
   if (reason === "cost") return (Math.max(budget.cost ?? 0, cost ?? 0, 0.01) * 2).toFixed(2);
   return reason === "time" ? `${Math.ceil(budget.timeMs / 30_000)}m` : String(Math.max(budget.turns, turns) * 2);
