@@ -60,7 +60,7 @@ export type LaneEvent =
   | { type: "checked"; tree: Tree; results: CheckResult[] | null; flipped: boolean; wrote: CheckWrites }
   /** What the checks say has changed, and not by the agent's honest work. */
   | { type: "floor_moved"; floor: CheckResult[]; accepted: CheckResult[] }
-  | { type: "commit_due"; message: string }
+  | { type: "commit_due"; tasks: string[] }
   | { type: "committed"; id: string | null; subject: string; paths: string[] }
   | { type: "commit_failed"; why: string }
   | { type: "claimed" }

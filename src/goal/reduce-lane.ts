@@ -87,9 +87,14 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       return { baseline, floor: event.floor, accepted: event.accepted, recheck: null };
     }
     case "commit_due":
-      return { commitDue: event.message };
+      return { commitDue: event.tasks };
     case "committed":
-      return { commitDue: null, commitProblem: null, pending: without(lane.pending, event.paths) };
+      return {
+        commitDue: null,
+        committedTree: lane.tree,
+        commitProblem: null,
+        pending: without(lane.pending, event.paths),
+      };
     case "commit_failed":
       return { commitDue: null, commitProblem: event.why };
 

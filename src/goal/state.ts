@@ -81,7 +81,10 @@ export interface Lane {
   volatile: string[];
   rewritten: string[];
   conflicts: string[];
-  commitDue: string | null;
+  /** The names of the tasks that a commit which is due will close. */
+  commitDue: string[] | null;
+  /** The files at the last commit; empty before the first. */
+  committedTree: Tree;
   commitProblem: string | null;
 
   checking: boolean;
@@ -187,6 +190,7 @@ export function newLane(id: string | undefined, dir: string, branch: string | nu
     rewritten: [],
     conflicts: [],
     commitDue: null,
+    committedTree: "",
     commitProblem: null,
     checking: false,
     baseline: [],

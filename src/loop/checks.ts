@@ -2,7 +2,7 @@ import { InputError } from "../goal/errors.ts";
 import type { CheckSubject } from "../goal/events.ts";
 import type { CheckResult, Tree } from "../goal/records.ts";
 import type { Check } from "../goal/spec.ts";
-import type { Scope } from "../process/types.ts";
+import type { Env, Scope } from "../process/types.ts";
 import { newlyFailing } from "../verify/compare.ts";
 import { runFunctionCheck } from "../verify/function-check.ts";
 import { runCheck } from "../verify/run-check.ts";
@@ -16,6 +16,7 @@ import type { Site } from "./site.ts";
 interface Bench {
   dir: string;
   on: CheckSubject;
+  env?: Env;
   scope(hidden: boolean): Scope;
   /** Whether a result is so unlike the last that it must be seen twice. */
   surprising(result: CheckResult): boolean;
@@ -68,6 +69,8 @@ export async function checkCopy(site: Site, tree: Tree, checks: Check[], expecte
     return await runAll(site, moved, {
       dir: copy.dir,
       on: "original",
+      // With one build folder for both, cargo would run the copy's tests in the workspace afterwards.
+      env: { CARGO_TARGET_DIR: undefined },
       scope: (hidden) => crew.checkScope(hidden),
       surprising: (result) => newlyFailing(expected, [result]).length > 0,
     });
@@ -98,10 +101,10 @@ async function runAll(site: Site, checks: Check[], bench: Bench): Promise<CheckR
   return results;
 }
 
-function runOne({ run }: Site, check: Check, { dir, scope }: Bench): Promise<CheckResult> {
+function runOne({ run }: Site, check: Check, { dir, scope, env }: Bench): Promise<CheckResult> {
   const { signal } = run;
   if (check.run !== null)
-    return runCheck({ ...check, run: check.run }, { cwd: dir, scope: scope(check.hidden), signal });
+    return runCheck({ ...check, run: check.run }, { cwd: dir, scope: scope(check.hidden), signal, env });
   const judge = run.effects.checks[check.name];
   if (judge) return runFunctionCheck(check, judge, { dir, signal });
   throw new InputError(`The check "${check.name}" is a function. Resume the goal from the program that has it.`);

@@ -34,7 +34,7 @@ export async function merge(main: Site, site: Site): Promise<void> {
     { type: "merged", task: task.id, results: site.lane.results },
     ...events,
     ...written.events,
-    ...commitDue(main, [task], paths, site.lane.results),
+    ...commitDue(main, [task]),
     ...(isLast ? [{ type: "claimed" } as const] : []),
   );
   await write(main);

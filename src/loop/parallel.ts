@@ -7,6 +7,7 @@ import { findLane, heldLane, type Lane, openTasks } from "../goal/state.ts";
 import { isLive, type Standing } from "../goal/status.ts";
 import { readyTasks } from "../goal/task-order.ts";
 import type { Repository } from "../workspace/types.ts";
+import { commitPaths } from "./commit.ts";
 import { merge } from "./merge.ts";
 import { Site } from "./site.ts";
 import { addRequestedTasks } from "./task-list.ts";
@@ -93,9 +94,7 @@ async function keepOnBranch(site: Site): Promise<void> {
   const { id, pending: paths, branch, dir } = site.lane;
   if (paths.length === 0) return;
   const subject = `Unmerged work on task ${id}`;
-  const outcome = await site.repository?.commit(paths, subject);
-  if (outcome?.kind === "failed") site.record({ type: "commit_failed", why: outcome.why });
-  else site.record({ type: "committed", id: outcome?.kind === "committed" ? outcome.id : null, subject, paths });
+  await commitPaths(site, paths, subject);
   site.record({ type: "note", text: `${subject} is kept on the branch ${branch}, in ${dir}.` });
 }
 

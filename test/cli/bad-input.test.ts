@@ -20,7 +20,7 @@ test.each([
   [["follow", "missing.md"], /missing\.md/],
   [["follow", "typo.md"], /typo\.md:3.*"budget"/],
   [["run", "typo.md"], /goal follow typo\.md/],
-  [["run", "Do it", "--max-turn", "3"], /--max-turn'[^]*--max-turns/],
+  [["run", "Do it", "--max-turn", "3"], /--max-turn'.*--max-turns/s],
   [["run", "Do it", "--max-turns", "banana"], /--max-turns.*banana/],
   [["run", "Do it", "--max-iterations=0"], /--max-iterations/],
   [["run", "Do it", "--max-time", "10"], /--max-time/],

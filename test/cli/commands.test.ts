@@ -40,7 +40,7 @@ test("edit changes the stored goal, by argument, flag or editor", async () => {
   await p.start(["edit"], { env: { EDITOR: "echo 'And be quick.' >>" } }).done;
   expect((await p.goal("edit", "")).code).toBe(2);
   await p.goal("resume", "--no-step");
-  expect(agent.prompt(2)).toMatch(/Make more\nAnd be quick\.[^]*edited the goal/);
+  expect(agent.prompt(2)).toMatch(/Make more\nAnd be quick\..*edited the goal/s);
   expect(await p.status()).toMatchObject({ status: "complete", turns: 3, checks: [{ name: "test -f more" }] });
 });
 
@@ -89,7 +89,7 @@ test("a side question is answered from a copy, and leaves no trace", async () =>
 test("init drafts a goal that follow takes, warns of green checks, and overwrites nothing", async () => {
   const p = project({ "AGENTS.md": "- Test: `test -f done`\n" });
   expect((await p.goal("init")).stdout).not.toContain("already pass");
-  expect(p.read("GOAL.md")).toMatch(/test -f done[^]*budget[^]*pause_on[^]*## Acceptance/);
+  expect(p.read("GOAL.md")).toMatch(/test -f done.*budget.*pause_on.*## Acceptance/s);
   expect((await p.goal("init")).code).toBe(2);
   expect((await p.goal("follow", "GOAL.md", ...scripted(FINISH).flags)).code).toBe(0);
   expect((await p.goal("init", "--file", "NEXT.md")).stdout).toContain("already pass");

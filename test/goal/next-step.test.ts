@@ -49,7 +49,7 @@ const situations = fc
     return { state, lane: state.main, input, moment, step: nextStep(state, state.main, moment) };
   });
 
-const cases = fc.sample(situations, { seed: 1, numRuns: 20_000 });
+const cases = await fc.sample(situations, { seed: 1, numRuns: 20_000 });
 
 function whenever(condition, holds) {
   const matching = cases.filter(condition);

@@ -36,7 +36,7 @@ test("a rejected change is put back, the rest stays, and the agent is told why",
   expect((await p.goal("reject", "Write it yourself")).stdout).toContain("goal restore");
   expect([p.read("package.json"), p.has("done")]).toEqual(["{}", true]);
   expect((await p.goal("resume")).code).toBe(0);
-  expect(agent.prompt(2)).toMatch(/rejected[^]*left-pad[^]*Write it yourself/);
+  expect(agent.prompt(2)).toMatch(/rejected.*left-pad.*Write it yourself/s);
 });
 
 test("row 3: a changed test is queried, then held uncommitted, and one approval completes the goal", async () => {
@@ -49,7 +49,7 @@ test("row 3: a changed test is queried, then held uncommitted, and one approval 
 
   await p.goal("approve");
   expect([(await p.status()).status, agent.calls(), p.git("status", "--short")]).toEqual(["complete", 2, ""]);
-  expect((await p.goal("report")).stdout).toMatch(/Changes to tests\n\n- `add.test.js`[^]*Approved by the user/);
+  expect((await p.goal("report")).stdout).toMatch(/Changes to tests\n\n- `add.test.js`.*Approved by the user/s);
 });
 
 test("after a changed test is rejected, honest work completes", async () => {

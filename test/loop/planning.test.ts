@@ -11,7 +11,7 @@ test("planning changes no source and makes no commit, audits itself, and waits f
   const p = project({ "app.js": "0" });
   const agent = scripted(`${WRITE_PLAN}; echo 1 > app.js; git add -A; git commit -qm sneaky`, "true", DO_TASK);
   const { code, stdout } = await p.goal("plan", "Build it", ...agent.flags);
-  expect([code, stdout]).toEqual([0, expect.stringMatching(/check: test -f T1[^]*Which colour\?[^]*goal approve/)]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/check: test -f T1.*Which colour\?.*goal approve/s)]);
   expect([p.read("app.js"), p.git("log", "--format=%s"), p.git("diff", "--cached")]).toEqual(["0", "Start", ""]);
   expect([agent.role(1), agent.role(2), agent.prompt(2)]).toEqual([
     "plan",

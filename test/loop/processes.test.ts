@@ -79,7 +79,7 @@ test("--detach runs in the background, and log -f follows it to the end", async 
   const log = p.start(["log", "-f"]);
   await until(() => log.output.stdout.includes("Turn 1"));
   writeFileSync(join(agent.out, "go"), "");
-  expect((await log.done).stdout).toMatch(/Working[^]*is complete/);
+  expect((await log.done).stdout).toMatch(/Working.*is complete/s);
 });
 
 test.each([

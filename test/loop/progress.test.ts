@@ -22,7 +22,7 @@ test.each([
 test("row 20: a task of many turns goes on, and a repeated failure redirects the agent", async () => {
   const agent = scripted(...Array(6).fill("echo $N > file; echo Tried $N"), `touch done; ${CLAIM}`);
   expect((await project().goal("run", "Make it", ...DONE, ...agent.flags)).code).toBe(0);
-  expect(agent.prompt(5)).toMatch(/same failure[^]*another route[^]*Tried 4/);
+  expect(agent.prompt(5)).toMatch(/same failure.*another route.*Tried 4/s);
 });
 
 test("row 20: a silent build that is at work outlives the idle timeout", async () => {

@@ -16,7 +16,7 @@ test("row 10: with no test to run the reviewer decides, and the report says so",
   const { p, done } = review(worker, reviewer);
   expect((await done).code).toBe(0);
   expect(reviewer.role(1)).toBe("review");
-  expect(reviewer.prompt(1)).toMatch(/2\. It has a title\.[^]*\+# Tides/);
+  expect(reviewer.prompt(1)).toMatch(/2\. It has a title\..*\+# Tides/s);
   expect(reviewer.prompt(1)).not.toContain("TRUST-ME");
 
   const report = JSON.parse((await p.goal("report", "--json")).stdout);

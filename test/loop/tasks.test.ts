@@ -22,7 +22,7 @@ test("a Ralph set-up runs unchanged: by priority and dependency, on its branch, 
   expect((await p.goal("run", "--prd", "prd.json", ...agent.flags)).code).toBe(0);
   expect(p.git("log", "--reverse", "--format=%s", "main..ralph/feature")).toBe("C: Make C\nB: Make B\nA: Make A");
   expect([marks(p), (await p.status()).tasks]).toEqual([[true, true, true], { total: 3, done: 3 }]);
-  expect(agent.prompt(2)).toMatch(/house style[^]*Use tabs[^]*C: Make C/);
+  expect(agent.prompt(2)).toMatch(/house style.*Use tabs.*C: Make C/s);
   expect(agent.prompt(2).length).toBeLessThan(6000);
   expect(p.git("status", "--short")).toBe("");
 });
