@@ -1,7 +1,29 @@
+import { readFileSync } from "node:fs";
 import { build } from "esbuild";
 
-/** Bundles the command and the library into `outdir`. */
+/** What the page's script holds besides our own code. Their licences travel with it, into every saved report. */
+const PAGE_LIBRARIES = ["preact", "uplot", "diff"];
+
+/** Bundles the command, the library and the page into `outdir`. */
 export async function bundle(outdir: string): Promise<void> {
+  await Promise.all([bundleForNode(outdir), bundlePage(outdir)]);
+}
+
+async function bundlePage(outdir: string): Promise<void> {
+  const licences = PAGE_LIBRARIES.map((name) => `${name}\n${readFileSync(`node_modules/${name}/LICENSE`, "utf8")}`);
+  await build({
+    entryPoints: ["main.tsx", "page.css"].map((file) => ({ in: `src/web/client/${file}`, out: "page" })),
+    outdir,
+    bundle: true,
+    minify: true,
+    target: "es2023",
+    // A browser drops carriage returns from an inline script, which would then fail its hash.
+    footer: { js: `/*\n${licences.join("\n").replaceAll("\r", "")}*/` },
+    logLevel: "error",
+  });
+}
+
+async function bundleForNode(outdir: string): Promise<void> {
   await build({
     entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
     outdir,

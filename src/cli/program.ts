@@ -10,6 +10,7 @@ export type Action = (command: Command) => number | undefined | Promise<number |
 const start = () => import("./start.ts");
 const look = () => import("./look.ts");
 const steer = () => import("./steer.ts");
+const page = () => import("./page.ts");
 const setUp = () => import("./set-up.ts");
 
 export function buildProgram(exit: (code: number) => void): Command {
@@ -77,7 +78,13 @@ export function buildProgram(exit: (code: number) => void): Command {
     .option("--turn <n>", "only one turn")
     .option("-v, --verbose", "also show prompts and output")
     .addOption(json("one event a line"));
-  onGoal("report", "show the evidence, in Markdown", async () => (await look()).report).addOption(json("it"));
+  const report: Action = async (command) => (await (command.opts().html ? page() : look())).report(command);
+  onGoal("report", "show the evidence, in Markdown", async () => report)
+    .addOption(new Option("--html [file]", "as a page in one file (default: to standard output)").conflicts("json"))
+    .addOption(json("it"));
+  onGoal("ui", "serve a local page of all goals, with charts, diffs and controls", async () => (await page()).ui)
+    .option("--port <port>", "listen on this port (default: any free one)")
+    .option("--no-open", "do not open the browser");
   onGoal("diff [turn]", "show the whole goal's changes, or one turn's", async () => (await look()).diff)
     .option("--held", "the change that waits for approval")
     .addOption(json("it"));

@@ -1,0 +1,86 @@
+import { setTimeout as delay } from "node:timers/promises";
+import { systemClock } from "../goal/clock.ts";
+import { InputError } from "../goal/errors.ts";
+import { isFinished } from "../goal/status.ts";
+import { Goal } from "../library/goal.ts";
+import { requireUser } from "../library/guards.ts";
+import { type GoalStatus, statusOf } from "../library/status.ts";
+import { Timeline } from "../library/timeline.ts";
+import type { Env } from "../process/types.ts";
+import type { Ledger } from "../store/ledger.ts";
+import { Store } from "../store/store.ts";
+
+const POLL_MS = 70;
+const HOLDER_POLL_MS = 1000;
+const GOALS_KEPT_OPEN = 8;
+
+export interface Watched {
+  goal: Goal;
+  timeline: Timeline;
+}
+
+/** Every goal in the store, for looking at. It never writes, so it notices every write. */
+export class Goals {
+  readonly store: Store;
+  readonly env: Env;
+  readonly #open = new Map<string, Watched>();
+  /** Goals that were shown as running. A killed holder writes nothing, so these are asked. */
+  readonly #running = new Map<string, Ledger>();
+  #stops = 0;
+  #askedAt = 0;
+
+  constructor(env: Env) {
+    const existing = Store.existing(env);
+    // The sandbox hides the store.
+    if (!existing && env.GOAL_ID) throw new InputError("The page is the user's, and out of reach from inside a turn.");
+    this.store = existing ?? new Store(env);
+    this.env = env;
+    requireUser(this, "open the page");
+  }
+
+  watch(id: string): Watched {
+    const { store, env } = this;
+    const row = store.withIdPrefix(id).find((candidate) => candidate.id === id);
+    if (!row) throw new InputError(`No goal has the id ${JSON.stringify(id)}.`);
+    let watched = this.#open.get(id);
+    if (!watched) {
+      const ledger = store.open(row);
+      const goal = new Goal({ store, ledger, env, clock: systemClock, functions: { agents: [], checks: {} } });
+      watched = { goal, timeline: new Timeline(ledger) };
+      for (const old of [...this.#open.keys()].slice(0, 1 - GOALS_KEPT_OPEN)) this.#open.delete(old);
+      this.#open.set(id, watched);
+    }
+    return watched;
+  }
+
+  status(ledger: Ledger): GoalStatus {
+    const status = statusOf(ledger);
+    if (status.running) this.#running.set(status.id, ledger);
+    return status;
+  }
+
+  /** A stretch of the list: running goals, then other unfinished ones, each newest first. */
+  list(start: number, count: number): { statuses: GoalStatus[]; total: number } {
+    const rank = (status: GoalStatus["status"]) => (status === "active" ? 0 : isFinished(status) ? 2 : 1);
+    const rows = this.store.all().sort((a, b) => rank(a.status) - rank(b.status));
+    const statuses = rows.slice(start, start + count).map((row) => this.status(this.store.open(row)));
+    return { statuses, total: rows.length };
+  }
+
+  /** The store's version, once it differs from `seen` or the signal aborts. */
+  async nextVersion(seen: string | undefined, signal: AbortSignal): Promise<string | undefined> {
+    for (; !signal.aborted; await delay(POLL_MS)) {
+      const version = this.#version();
+      if (version !== seen) return version;
+    }
+    return seen;
+  }
+
+  #version(): string {
+    if (performance.now() - this.#askedAt > HOLDER_POLL_MS) {
+      this.#askedAt = performance.now();
+      for (const [id, ledger] of this.#running) if (!ledger.held && this.#running.delete(id)) this.#stops++;
+    }
+    return `${this.store.db.get<{ data_version: number }>("PRAGMA data_version")?.data_version}.${this.#stops}`;
+  }
+}
