@@ -1,6 +1,6 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { expect } from "vitest";
-import { FLAT_BILL, type Script } from "../../support/model/server.ts";
+import { FLAT_BILL, findTool, type Script } from "../../support/model/server.ts";
 import { type Case, CLAIM, delegates, inOrder, OBJECTIVE, type Subject, trial, writes } from "./trial.ts";
 
 const REQUEST = FLAT_BILL.input + FLAT_BILL.output;
@@ -29,7 +29,12 @@ export const accountCases: Record<string, Case> = {
     when: ({ fixture, can }) => fixture.subagent && can.usage !== "none",
     async run(subject) {
       const errand = "Count the herons by the lake.";
-      const helper = inOrder({ shell: "echo seven" }, { text: "There are seven.", usage: { input: 7000 } });
+      const helper = inOrder({ shell: "echo seven" }, (request) => {
+        // Gemini CLI's subagents end by calling a tool.
+        const response = "There are seven.";
+        const call = findTool(request, "complete_task") && { tool: "complete_task", input: { result: { response } } };
+        return { ...(call ?? { text: response }), usage: { input: 7000 } };
+      });
       const worker = inOrder(delegates(subject.fixture, errand), writes(subject, "fixed", CLAIM));
       const isHelper = ({ prompt }) => prompt.includes(errand) && !prompt.includes(OBJECTIVE);
       const goal = await trial(subject, (request) => (isHelper(request) ? helper : worker)(request));
