@@ -39,7 +39,7 @@ const hasOpenGoal = ({ attachment: { status } }: Pick<View, "attachment">) =>
 
 // biome-ignore format: one line a command
 export const COMMANDS: SlashCommand[] = [
-  { name: "/goal", takes: "[OBJECTIVE]", does: "start a goal, with the flags of `goal run`; or show it", busy: "Starting", run: startOrShow },
+  { name: "/goal", takes: "[OBJECTIVE]", does: "start a goal, with any flags; or show it", busy: "Starting", run: startOrShow },
   { name: "/goal follow", takes: "FILE", does: "start the goal in a Markdown file", busy: "Starting", fits: isOneName, run: async (view, rest) => (await starting()).start(view, rest, "follow") },
   { name: "/goal pause", does: "end the running turn, and stop", busy: "Pausing", fits: isEmpty, run: ({ attachment }) => attachment.required().pause() },
   { name: "/goal resume", takes: "[LIMITS]", does: "go on; a limit given here is the new total", busy: "Resuming", fits: isOnlyFlags, run: resume },

@@ -91,7 +91,9 @@ export class Screen {
   }
 
   showStatus(status: GoalStatus): void {
-    if (this.#panel.show(status, Date.now())) this.redraw();
+    // A command that starts the goal makes it active a moment before its process is up.
+    const running = status.running || this.#busy !== null;
+    if (this.#panel.show({ ...status, running }, Date.now())) this.redraw();
   }
 
   log(more: Line[]): void {
@@ -195,7 +197,7 @@ export class Screen {
   }
 
   #bottomRow(): string {
-    if (this.#question) return hints([...this.#question.choices, ["Esc", "back"]]).join("   ");
+    if (this.#question) return hints([...this.#question.choices.map(labelled), ["Esc", "back"]]).join("   ");
     if (this.#busy) return paint("warn", `${this.#busy}…`);
     const reading: Keys = [
       ["Esc", "back"],
@@ -203,6 +205,10 @@ export class Screen {
     ];
     return hints(this.#page ? reading : this.#keys()).join("   ");
   }
+}
+
+function labelled([key, effect]: [KeyId, string]): Keys[number] {
+  return [key.toUpperCase().replace("CTRL", "Ctrl"), effect];
 }
 
 function rows(draw: (width: number) => string[]): Component {

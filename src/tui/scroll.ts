@@ -44,7 +44,7 @@ export class Lines implements Component {
 }
 
 export function scrolling(lines: Lines, follow: "end" | "none"): ScrollView {
-  return new ScrollView(lines, { follow, primary: true, scrollbar: "auto" });
+  return new ScrollView(lines, { follow, primary: true, scrollbar: follow === "end" ? "auto" : "always" });
 }
 
 /** Later rows keep the line's indent and quotation bar, so that an agent's words never pass for Goalpost's. */

@@ -16,11 +16,12 @@ export async function start({ screen, attachment }: View, line: string, how: "ru
   const what = how === "follow" || looksLikeGoalFile(text) ? { file: text } : { objective: text, file: promptFile };
   const plan = how === "plan" ? (yes ? "yes" : "confirm") : planOf(command);
   const goal = await created({ ...settingsOf(command), ...what, plan }, async (problem, question) => {
+    // No letter, since the question may come up while the user is typing.
     const answer = await screen.ask(`${problem}\n${question}`, [
-      ["y", "yes"],
+      ["ctrl+y", "yes"],
       ["n", "no"],
     ]);
-    return answer === "y";
+    return answer === "ctrl+y";
   });
   await attachment.attach(goal);
   await goal.run({ detach: true });

@@ -66,7 +66,9 @@ export function costText({ cost, costIsEstimate, tokens }: Spending): string {
 /** What is happening now, and for how long: this tells a working agent from a hung one. */
 export function activityText({ sleep, action }: GoalStatus, now: number): string | null {
   if (sleep) return `${SLEEP_REASONS[sleep.why]}: ${duration(sleep.until - now)} left, until ${timeOfDay(sleep.until)}`;
-  return action && `${action.text} (${duration(Math.round((now - action.at) / 1000) * 1000)} ago)`;
+  if (!action) return null;
+  const seconds = Math.round((now - action.at) / 1000);
+  return `${action.text} (${seconds > 0 ? `${duration(seconds * 1000)} ago` : "just now"})`;
 }
 
 /** What to type next, each with what it does. */

@@ -3,7 +3,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { scratchDir } from "../support/scratch.ts";
-import { CLAIM, CTRL_U, DOWN, ESC, PAGE_UP, scripted, UP } from "./support.ts";
+import { CLAIM, CTRL_U, CTRL_Y, DOWN, ESC, PAGE_UP, scripted, UP } from "./support.ts";
 
 const CHINESE = "把所有的网络请求都改成使用标准接口，并且保持导出的类型签名不变。".repeat(4);
 
@@ -24,7 +24,7 @@ test("Chinese text keeps the frame whole at 80×24 and after each resize", async
   const place = scripted(`echo "${CHINESE}结束"; gate finish`);
   await place.run(CHINESE, "--detach", "--check", "true # 检查");
   const view = await place.open();
-  expect(await view.shows("结束")).toMatch(/▸ 把所有.*… \(\w+ ago\)/);
+  expect(await view.shows("结束")).toMatch(/▸ 把所有.*… \((just now|\w+ ago)\)/);
   expectWholeFrame(view);
   for (const [columns, rows] of [
     [131, 40],
@@ -145,12 +145,12 @@ test("with no sandbox, the view asks before it goes on", async () => {
   const view = await place.open({ env: { PATH: bin } });
   view.enter(`/goal Finish it ${place.typedFlags} --sandbox`);
   await view.shows("Go on without a sandbox?");
-  view.type("n");
+  view.type("yn");
   await view.shows("--no-sandbox");
   expect((await place.goal("list")).stdout).toContain("No goals yet");
   view.type(`${UP}\r`);
   await view.shows("Go on without a sandbox?");
-  view.type("y");
+  view.type(CTRL_Y);
   await view.shows("✓ complete");
 });
 

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { isAlive } from "../process/support.ts";
 import { until } from "../support/goal.ts";
 import { CLAIM, CTRL_C, CTRL_D, CTRL_U, ESC, scripted } from "./support.ts";
 
@@ -9,7 +10,7 @@ test("a goal typed into the view runs to its proof, and rings once", async () =>
   const view = await place.open();
   await view.shows("This folder has no goal yet.");
   view.enter(`/goal Don't forget the "done" file ${place.typedFlags} --max-turns 7`);
-  const screen = await view.shows(/▸ At work in turn 1 \([\dms]+ ago\)/);
+  const screen = await view.shows(/▸ At work in turn 1 \(\d+s ago\)/);
   expect(screen).toContain("1 / 7 turns");
   expect(screen).toContain("✗ test -e done");
   expect(await place.status()).toMatchObject({ objective: `Don't forget the "done" file`, running: true });
@@ -182,11 +183,3 @@ test("/goal follow, /undo, /goal edit and /goal clear", async () => {
   view.enter("/goal clear");
   await view.shows("✗ unmet");
 });
-
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}

@@ -4,15 +4,8 @@ import { onTestFinished } from "vitest";
 import { GOAL, project } from "../support/goal.ts";
 import { openHeadless } from "./headless.ts";
 
-export const [CTRL_C, CTRL_D, CTRL_U, ESC, UP, DOWN, PAGE_UP] = [
-  "\x03",
-  "\x04",
-  "\x15",
-  "\x1b",
-  "\x1b[A",
-  "\x1b[B",
-  "\x1b[5~",
-];
+export const [CTRL_C, CTRL_D, CTRL_U, CTRL_Y] = "\x03\x04\x15\x19";
+export const [ESC, UP, DOWN, PAGE_UP] = ["\x1b", "\x1b[A", "\x1b[B", "\x1b[5~"];
 
 /** In a script: waits until the test calls `release(NAME)`. */
 const PRELUDE = 'gate() { while [ ! -e "$HOME/$1" ] && [ -d "$HOME" ]; do sleep 0.05; done; }';
