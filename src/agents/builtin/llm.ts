@@ -105,7 +105,13 @@ export function contextSize(context: Context): number {
   return estimateContextTokens(normalizeContext(context)).tokens;
 }
 
-/** Counts all input as uncached, so a server that reports nothing cannot outrun a token limit. */
+/**
+ * Input counts as uncached, so that a server that reports nothing cannot outrun a token limit. Where the server has
+ * shown that it caches, what it has seen counts as cached: one pause must not cost a whole long context.
+ */
 function estimate(context: Context, reply: AssistantMessage): Tokens {
-  return { input: contextSize(context), cached: 0, cacheWrite: 0, output: estimateMessageTokens(reply) };
+  const { tokens, usageTokens } = estimateContextTokens(normalizeContext(context));
+  const caches = context.messages.some((message) => message.role === "assistant" && message.usage.cacheRead > 0);
+  const cached = caches ? usageTokens : 0;
+  return { input: tokens - cached, cached, cacheWrite: 0, output: estimateMessageTokens(reply) };
 }

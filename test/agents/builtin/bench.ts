@@ -20,10 +20,10 @@ export function createAgent({ model = null, baseUrl = null, args = [] }, env) {
 }
 
 /** The built-in agent in a scratch folder, with a scripted model. `confine` gives the sandbox's rules for that folder. */
-export async function bench(script, { wire = "chat", files = {}, args = [], confine = () => null, bill } = {}) {
+export async function bench(script, { wire = "chat", files = {}, args = [], confine = () => null, bill, url } = {}) {
   const model = await startModel(script, { bill });
   const [dir, stateDir] = [scratchDir(files), scratchDir()];
-  const spec = { ...WIRES[wire](model.url), args };
+  const spec = { ...WIRES[wire](url ?? model.url), args };
   const env = { ...cleanEnv(), ...spec.env };
   const scope = openScope({ env, confinement: confine(dir) });
   onTestFinished(() => Promise.all([scope.close(), model.close()]));
