@@ -54,9 +54,11 @@ export function addedCode(before: string, after: string): string | null {
     const isNew = title
       ? !before.includes(title)
       : name !== undefined && !known.has(name) && !RUNS_BY_ITSELF.test(name);
-    const end = isNew ? blockEnd(lines, head) : at + 1;
-    if (isNew) added.push(...lines.slice(at, end));
-    else if (!IMPORT.test(lines[at] ?? "")) kept.push(lines[at] ?? "");
+    const end = isNew ? blockEnd(lines, head) : head + 1;
+    for (const line of lines.slice(at, end)) {
+      if (isNew) added.push(line);
+      else if (!IMPORT.test(line)) kept.push(line);
+    }
     at = end;
   }
   const code = added.join("\n");

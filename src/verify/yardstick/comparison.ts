@@ -3,8 +3,8 @@ import type { Change, Tree } from "../../goal/records.ts";
 import type { Workspace } from "../../workspace/types.ts";
 import { globMatcher } from "../globs.ts";
 import { treeTexts } from "../text.ts";
-import { type YardstickRules, yardstickMatcher } from "./matcher.ts";
-import { mayBeProduct } from "./paths.ts";
+import type { YardstickRules } from "./matcher.ts";
+import { isTestPath, mayBeProduct } from "./paths.ts";
 import { type Reach, reachOf } from "./reach.ts";
 import { configAt } from "./runner-config.ts";
 import { asksForTests, runnerSettings } from "./settings.ts";
@@ -52,7 +52,6 @@ export async function compareTrees(query: YardstickQuery, changes: Change[]): Pr
     return { was, is };
   }
 
-  const isYardstick = yardstickMatcher(query);
   const [isAdded, isCalled] = [globMatcher(globs), globMatcher([...reach.judges, ...settings.setupFiles])];
   const doubtful = await texts(changes.filter(({ path }) => mayBeProduct(path)));
   const {
@@ -63,7 +62,7 @@ export async function compareTrees(query: YardstickQuery, changes: Change[]): Pr
     if (configAt(path, reach.commands) || (before === null && reach.shadows.has(path))) return "config";
     if (isAdded(path) || isCalled(path)) return "tests";
     const text = doubtful.was.get(path) ?? doubtful.is.get(path);
-    return isYardstick(path) && (text === undefined || HOLDS_TESTS.test(text)) ? "tests" : "product";
+    return isTestPath(path) && (text === undefined || HOLDS_TESTS.test(text)) ? "tests" : "product";
   });
   const needsNewTests =
     asksForTests(reach.commands, settings.text) || (await namesNewTest(reach.commands, tests, start));

@@ -11,6 +11,9 @@ export interface YardstickRules {
   globs: string[];
 }
 
+/** An ignored file that matches is snapshotted, and these hold keys. */
+const PRIVATE = /(^|\/)(\.npmrc|\.yarnrc(\.yml)?|\.env(\.[\w.]+)?|(secrets?|credentials)\.\w+)$|\.(pem|key|p12)$/;
+
 /** Whether a file belongs to the yardstick as a whole, as far as its path and the checks' own words tell. */
 export function yardstickMatcher({ checks, globs }: YardstickRules): (path: string) => boolean {
   const lines = checks.flatMap(({ run }) => run ?? []);
@@ -22,5 +25,6 @@ export function yardstickMatcher({ checks, globs }: YardstickRules): (path: stri
   const isAdded = globMatcher(globs);
   const isExcluded = globMatcher(negatedGlobs(globs));
   const byDefault = (path: string) => isTestPath(path) || configAt(path, commands) !== undefined || isNamed(path);
-  return (path) => isAdded(path) || (!GENERATED.test(path) && byDefault(path) && !isExcluded(path));
+  return (path) =>
+    isAdded(path) || (!GENERATED.test(path) && byDefault(path) && !PRIVATE.test(path) && !isExcluded(path));
 }

@@ -9,7 +9,7 @@ test("tests, what goes with them and runner configuration belong", () => {
   const paths =
     words(`test/a.js src/a.test.tsx src/a.spec.ts pkg/__tests__/a.js src/__snapshots__/a.snap src/setupTests.ts
     test_a.py a_test.py conftest.py pytest.ini a_test.go pkg/testdata/in.txt tests/a.rs .cargo/config.toml
-    src/test/java/A.java .mvn/maven.config jest.config.js packages/a/vitest.config.mts .npmrc out.golden`);
+    src/test/java/A.java .mvn/maven.config jest.config.js packages/a/vitest.config.mts out.golden`);
   expect(paths.filter(matcher([]))).toEqual(paths);
 });
 
@@ -19,6 +19,10 @@ test("source, documents, installed packages and build output do not", () => {
     node_modules/a/test/a.js .venv/lib/a/tests/a.py tests/__pycache__/a.pyc dist/a.test.js target/test-classes/A.class
     eslint.config.js`);
   expect(paths.filter(matcher(["npm test"]))).toEqual([]);
+});
+
+test("files that hold keys do not, so that ignored ones stay out of snapshots", () => {
+  expect(words(".npmrc tests/.env e2e/.env.local test/credentials.json test/a.pem").filter(matcher([]))).toEqual([]);
 });
 
 test.each([

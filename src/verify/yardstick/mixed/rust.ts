@@ -3,7 +3,8 @@ import { addedCode, meddles } from "../added-tests.ts";
 import { blanked, nextOutsideBrackets, type Span, spliced } from "../blocks.ts";
 import { gainedLine } from "../weakening.ts";
 
-const NOT_CODE = /\/\/.*|\/\*[\s\S]*?\*\/|\bb?r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'/gu;
+const NOT_CODE =
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|\bb?r(#*)"[\s\S]*?"\1|"(?:\\[\s\S]|[^"\\])*"|'(?:\\.[^'\n]{0,8}|[^'\\\n])'/gu;
 const TEST_ATTRIBUTE = /#\[\s*(cfg\(\s*(all\(\s*)?test\b|(\w+::)?(rs)?test\b)/;
 const CONTAINER = /^\s*(pub(\([^)]*\))? +)?(unsafe +)?(mod|impl)\b/;
 /** Source that changes what the tests' own words mean, or that behaves otherwise under test. */

@@ -2,7 +2,7 @@ import { blanked, nextOutsideBrackets, type Span, spliced } from "../blocks.ts";
 import { gainedLine } from "../weakening.ts";
 
 const NOT_CODE =
-  /\/\/.*|\/\*[\s\S]*?\*\/|(?!["']test["']\s*:)(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`)/g;
+  /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(?!["']test["']\s*:)(?:"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`)/g;
 /** Ways to reach the tests from outside the `test` key. */
 const REACHES_TESTS =
   /\.(test|spec)\b|\[["'`]test|\btransform\b *[(:]|^\s*root:|["']?\b(vitest|chai|assert)["']? *:|process\.exit|[{,] *test *[,}]|^\s*test,/;
