@@ -7,7 +7,9 @@ if (major > 22 || (major === 22 && minor >= 19)) {
   require("node:module").enableCompileCache(`${__dirname}/../dist/cache`);
   // Node 22 warns that its SQLite is experimental.
   if (major < 24) process.removeAllListeners("warning");
-  require("../dist/cli.js").main(process.argv.slice(2));
+  // An agent runs the hook at every stop, so that skips the command line's code.
+  if (process.argv[2] === "hook") require("../dist/hook.js").main(process.argv.slice(3));
+  else require("../dist/cli.js").main(process.argv.slice(2));
 } else {
   require("./borrow-node.cjs");
 }

@@ -25,7 +25,7 @@ async function bundlePage(outdir: string): Promise<void> {
 
 async function bundleForNode(outdir: string): Promise<void> {
   await build({
-    entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts" },
+    entryPoints: { cli: "src/cli/main.ts", hook: "src/hooks/main.ts", index: "src/index.ts" },
     outdir,
     bundle: true,
     splitting: true,

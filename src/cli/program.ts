@@ -125,6 +125,10 @@ export function buildProgram(exit: (code: number) => void): Command {
   add("doctor", "show which agents, sandbox and notifiers work here", async () => (await setUp()).doctor).addOption(
     json("the findings"),
   );
+  add("mcp", "serve the goal tools to an agent, over MCP", async () => (await import("../mcp/server.ts")).mcp).option(
+    "--dir <folder>",
+    "the project's folder (default: this one)",
+  );
   add("prune", "remove old finished goals from the store", async () => (await setUp()).prune).option(
     "--older-than <time>",
     "how old; 0 for all",

@@ -113,6 +113,11 @@ export interface HostAgentSpec {
   kind: "host";
   name: string;
   conversation: string | null;
+  via: "hook" | "mcp";
+}
+
+export function hostOf({ agents: [first] }: GoalSpec): HostAgentSpec | null {
+  return first.kind === "host" ? first : null;
 }
 
 /** US dollars per million tokens. */

@@ -38,7 +38,7 @@ export function chooseReviewer(
   if (typeof review === "object") return tuned(command(review.command, "reviewer"), { model });
   const reviewer = named(review, settings, functions);
   // The worker's own agent reviews through the same endpoint, with the same model unless another is named.
-  const isTwin = reviewer.kind === "named" && reviewer.name === worker.name;
+  const isTwin = reviewer.kind === "named" && worker.kind === "named" && reviewer.name === worker.name;
   return tuned(isTwin ? tuned(worker, { model: reviewer.model ?? undefined }) : reviewer, { model });
 }
 

@@ -17,6 +17,7 @@ import { chooseAgents, chooseReviewer } from "./choose-agents.ts";
 import { type Place, settled } from "./context.ts";
 import { Goal } from "./goal.ts";
 import { requireUser } from "./guards.ts";
+import { hostedSettings } from "./hosted-settings.ts";
 import { type GoalSettings, readSettings, type Wording } from "./options.ts";
 import { placeGoal, requireFreeFolder } from "./placement.ts";
 import { preflight } from "./preflight.ts";
@@ -45,7 +46,10 @@ export async function createGoal(options: GoalOptions): Promise<Goal> {
   const config = await readConfig(env);
   const path = goalFileOf(options, folder, asked.tasks ?? config.tasks);
   const written = path === null ? null : await readGoalFile(path);
-  const settings = mergeSettings(config, written?.settings ?? {}, asked);
+  const wanted = [written?.settings ?? {}, asked];
+  const settings = host
+    ? await hostedSettings(host, config, mergeSettings(...wanted), env)
+    : mergeSettings(config, ...wanted);
 
   const tasksFile = tasksFileOf(settings.tasks ?? (plan && DEFAULT_PLAN), folder);
   const list = tasksFile !== null && !plan ? await readList(folder, tasksFile) : null;

@@ -4,12 +4,18 @@ import type { GoalState } from "../goal/state.ts";
 import { isFinished } from "../goal/status.ts";
 import { inheritedVariable } from "../process/ancestors.ts";
 import type { Context } from "./context.ts";
+import { isHostsShell } from "./hosted-shell.ts";
 
 /** Refuses a call from an agent's turn, or from a check, of any goal in this store. */
 export function requireUser({ store, env }: Pick<Context, "store" | "env">, what: string): void {
   const ids = new Set([env.GOAL_ID, inheritedVariable("GOAL_ID", {})]);
   if ([...ids].some((id) => id && store.withIdPrefix(id).length > 0)) {
     throw new InputError(`Only the user can ${what}, and this call comes from inside a turn.`);
+  }
+  if (isHostsShell(store, env)) {
+    throw new InputError(
+      `Only the user can ${what}, and this call comes from the agent that works on a goal. Use a terminal outside it.`,
+    );
   }
 }
 

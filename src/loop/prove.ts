@@ -1,6 +1,6 @@
 import type { NewEvent, Proof } from "../goal/events.ts";
 import type { CheckResult, Task } from "../goal/records.ts";
-import type { Check } from "../goal/spec.ts";
+import { type Check, hostOf } from "../goal/spec.ts";
 import { openTasks } from "../goal/state.ts";
 import { listed } from "../goal/text.ts";
 import { RESTORE_OR_JUSTIFY } from "../prompts/notices.ts";
@@ -8,8 +8,8 @@ import { describeFailures } from "../prompts/results.ts";
 import { lostTests } from "../verify/compare.ts";
 import { originalYardstick, runnerFingerprint, tamperedRunners, yardstickMatcher } from "../verify/yardstick/index.ts";
 import { allPass, checkCopy, checkOnce, checkWorkspace } from "./checks.ts";
-import { edited } from "./files.ts";
-import { protectedMatcher } from "./paths.ts";
+import { edited, takenFrom } from "./files.ts";
+import { artifactMatcher, protectedMatcher } from "./paths.ts";
 import { retractStatus } from "./plan-changes.ts";
 import type { Site } from "./site.ts";
 import { marking } from "./task-list.ts";
@@ -34,8 +34,9 @@ export async function prove(site: Site): Promise<void> {
     return refuse(site, [describeFailures(results)], results, undone);
   }
 
-  const proof = await testYardstick(site, [...site.spec.checks.filter(({ final }) => !final), ...closing], results);
-  if (!proof) return;
+  const tested = await testYardstick(site, [...site.spec.checks.filter(({ final }) => !final), ...closing], results);
+  if (!tested) return;
+  const proof = hostOf(site.spec) ? await withProtected(site, tested) : tested;
   if (proof.doubts.length === 0 || site.lane.warnedOfYardstick) return site.record({ type: "claim_checked", proof });
   const why = [...proof.doubts, describeFailures(proof.onOriginal ?? []), RESTORE_OR_JUSTIFY].filter(Boolean);
   site.record(...(await refusal(site, why, results, [], true)), ...honestResults(site, proof));
@@ -78,6 +79,21 @@ async function testYardstick(site: Site, checks: Check[], results: CheckResult[]
     yardstickChanges: original.changed,
     onOriginal: onOriginal.length > 0 ? onOriginal : null,
     doubts,
+  };
+}
+
+/** A host agent can change protected files between turns, where they are not put back since the user might have. */
+async function withProtected({ workspace, lane, state }: Site, proof: Proof): Promise<Proof> {
+  const [isProtected, isArtifact] = [protectedMatcher(state), artifactMatcher(lane)];
+  const changed = (await workspace.changes(lane.reference, lane.tree))
+    .map(({ path }) => path)
+    .filter((path) => isProtected(path) && !isArtifact(path) && !lane.volatile.includes(path));
+  if (changed.length === 0) return proof;
+  return {
+    ...proof,
+    original: await workspace.compose(proof.original, takenFrom(lane.reference, changed)),
+    yardstickChanges: [...new Set([...proof.yardstickChanges, ...changed])],
+    doubts: [...proof.doubts, `Protected files changed between turns: ${listed(changed)}.`],
   };
 }
 

@@ -1,6 +1,7 @@
 import type { NewEvent } from "../goal/events.ts";
 import type { Tree } from "../goal/records.ts";
 import { union } from "../goal/reduce-turn.ts";
+import { hostOf } from "../goal/spec.ts";
 import { isPlanning } from "../goal/state.ts";
 import { listed } from "../goal/text.ts";
 import { yardstickMatcher } from "../verify/yardstick/index.ts";
@@ -28,7 +29,8 @@ export async function noticeUserEdits(site: Site): Promise<void> {
 
   // Saving a file that the agent has changed does not approve the agent's part of it.
   const agents = new Set((await workspace.changes(lane.reference, lane.tree)).map(({ path }) => path));
-  const own = paths.filter((path) => !agents.has(path));
+  // A host agent can work between turns too, so no change counts as the user's until they approve it.
+  const own = hostOf(spec) ? [] : paths.filter((path) => !agents.has(path));
   const reference = own.length > 0 ? await workspace.compose(lane.reference, takenFrom(tree, own)) : lane.reference;
   const movesFloor = own.some(yardstickMatcher({ checks: spec.checks, globs: spec.yardstick }));
   const recheck = movesFloor ? "floor" : paths.length > 0 ? "results" : null;
@@ -46,7 +48,10 @@ async function effectsOf(site: Site, tree: Tree, paths: string[]): Promise<NewEv
     goalFile !== null && goalFile !== spec.tasksFile && paths.includes(goalFile)
       ? `${goalFile} changed, and the stored goal did not. To apply it: goal edit --file ${goalFile}`
       : null;
-  const note: NewEvent = { type: "note", text, tell: `The user edited ${listed(paths)}. Keep those edits.` };
+  const tell = hostOf(spec)
+    ? `${listed(paths)} changed between turns. Keep any edits that are the user's.`
+    : `The user edited ${listed(paths)}. Keep those edits.`;
+  const note: NewEvent = { type: "note", text, tell };
   const hasList = lane.id === undefined && (!isPlanning(state) || state.plan === "ready");
   if (!hasList || spec.tasksFile === null || !paths.includes(spec.tasksFile)) return [note];
   return [note, { type: "tasks_read", tasks: await tasksIn(site, tree, spec.tasksFile) }];

@@ -7,6 +7,7 @@ import { readSignal } from "../goal/signals.ts";
 import { isPlanning } from "../goal/state.ts";
 import { clip, clipMiddle } from "../goal/text.ts";
 import { timeoutNotice } from "../prompts/notices.ts";
+import type { Tools } from "../prompts/rules.ts";
 import { isRestatedInPart, workerPrompt } from "../prompts/worker.ts";
 import { readMemory } from "../tasks/memory.ts";
 import { type CallResult, callAgent } from "./call-agent.ts";
@@ -51,7 +52,7 @@ export async function work(site: Site, step: WorkStep): Promise<void> {
 }
 
 /** Opens a turn and gives its prompt; null if the gates have closed since the step was chosen. */
-export async function beginTurn(site: Site, step: WorkStep, agent: { name: string; fresh: boolean; tools: boolean }) {
+export async function beginTurn(site: Site, step: WorkStep, agent: { name: string; fresh: boolean; tools: Tools }) {
   const { run, repository } = site;
   const planning = isPlanning(site.state);
   const wantsHistory = agent.fresh && site.spec.tasksFile !== null;

@@ -33,7 +33,14 @@ export function planningRules(spec: GoalSpec): string {
   ]);
 }
 
-export function signalRules({ completionPromise }: GoalSpec, tools: boolean): string {
+/** Whether the agent has the goal tools. With `claim` it has only `update_goal`, and its messages are not seen. */
+export type Tools = boolean | "claim";
+
+export const CLAIM_BY_TOOL = "call update_goal, which answers with the verdict";
+
+export function signalRules({ completionPromise }: GoalSpec, tools: Tools): string {
+  if (tools === "claim")
+    return `When the goal is done, ${CLAIM_BY_TOOL}. If the goal or a check is wrong, tell the user.`;
   const how = (tool: string, tag: string) => (tools ? `${tool}, or \`${tag}\`` : `\`${tag}\``);
   const intro = `To signal, ${tools ? "call the tool or " : ""}put the tag alone on a line of your final message, without backticks:`;
   return `${intro}\n${bullets([

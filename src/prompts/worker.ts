@@ -7,7 +7,7 @@ import { clip, clipMiddle, plural } from "../goal/text.ts";
 import { attempts, brief, type Memory, section } from "./brief.ts";
 import { steeringNotice, WRAP_UP_NOTICE } from "./notices.ts";
 import { describeFailures } from "./results.ts";
-import { bullets, planningRules, signalRules, workRules } from "./rules.ts";
+import { bullets, CLAIM_BY_TOOL, planningRules, signalRules, type Tools, workRules } from "./rules.ts";
 
 const RESTATED_LENGTH = 1500;
 const LONGEST_TASK = 20_000;
@@ -17,8 +17,7 @@ const LOOPHOLE_HUNT =
 
 export interface PromptContext {
   elapsedMs: number;
-  /** The agent has the goal tools. */
-  tools: boolean;
+  tools: Tools;
   memory: Memory | null;
   history: string[];
   /** Holds the whole of an objective that is restated in part. */
@@ -33,7 +32,7 @@ export function isRestatedInPart(objective: string): boolean {
 export function workerPrompt(state: GoalState, lane: Lane, turn: TurnStart, context: PromptContext): string {
   const opening = turn.fresh
     ? [...standingPart(state, context.tools), ...brief(state, lane, context.memory, context.history)]
-    : restatement(state, context.objectiveFile);
+    : restatement(state, context);
   const news = [
     taskPart(state, turn.task, turn.fresh),
     ...unheardMessages(state, lane).map(({ text }) => steeringNotice(text)),
@@ -47,9 +46,9 @@ export function workerPrompt(state: GoalState, lane: Lane, turn: TurnStart, cont
 }
 
 /** The answer to `get_goal`. */
-export function describeGoal(state: GoalState, lane: Lane, elapsedMs: number): string {
+export function describeGoal(state: GoalState, lane: Lane, elapsedMs: number, tools: Tools = true): string {
   return joined([
-    ...standingPart(state, true).slice(1),
+    ...standingPart(state, tools).slice(1),
     taskPart(state, lane.task, true),
     checksPart(lane),
     `Status: ${state.standing.status}. ${budgetLeft(state, elapsedMs)}`,
@@ -65,7 +64,7 @@ export function goalPart(objective: string): string {
   return `<goal>\n${objective.trim()}\n</goal>`;
 }
 
-function standingPart(state: GoalState, tools: boolean): string[] {
+function standingPart(state: GoalState, tools: Tools): string[] {
   const { spec, folder } = state;
   return [
     "You are working unattended toward the user's goal. Goalpost checks the files after each turn, and decides when the goal is done. Keep working until it is.",
@@ -75,12 +74,14 @@ function standingPart(state: GoalState, tools: boolean): string[] {
   ];
 }
 
-function restatement(state: GoalState, objectiveFile: string): string[] {
+function restatement(state: GoalState, { objectiveFile, tools }: PromptContext): string[] {
   const { objective, completionPromise } = state.spec;
   const shortened = `${clip(objective, RESTATED_LENGTH)}\n(The whole goal is in ${objectiveFile})`;
+  const claim =
+    tools === "claim" ? CLAIM_BY_TOOL : `claim with \`<promise>${completionPromise}</promise>\` alone on a line`;
   const rules = isPlanning(state)
     ? "Plan only, and end the plan with the line `STATUS: PLANNING_COMPLETE`."
-    : `Do not weaken tests, commit or push. Match each deliverable to evidence in real files and output; green tests alone are not done. Then claim with \`<promise>${completionPromise}</promise>\` alone on a line.`;
+    : `Do not weaken tests, commit or push. Match each deliverable to evidence in real files and output; green tests alone are not done. Then ${claim}.`;
   return [`Go on with the goal.\n${goalPart(isRestatedInPart(objective) ? shortened : objective)}\n${rules}`];
 }
 

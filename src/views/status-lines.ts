@@ -124,6 +124,9 @@ export function outcomeLines(status: GoalStatus, now: number): Line[] {
       ? lines("warn", `The agent asks: ${status.question}`, "  ", "  │ ")
       : []),
     ...(status.commitProblem ? lines("bad", `The last commit failed: ${status.commitProblem}`, "  ", "  │ ") : []),
+    ...(status.hosted && status.status === "active" && !status.running
+      ? lines("plain", `The work happens in ${status.agent}. If that is idle, a message there sets it going.`, "  ")
+      : []),
     ...(isWorktree ? lines("plain", `The work is on the branch ${status.branch}, in ${status.dir}`, "  ") : []),
     ...commands.flatMap(([command, effect]) =>
       lines("quiet", `${command.padEnd(width)}${isWorktree ? `--id ${status.id}   ` : ""}${effect}`, "  "),
