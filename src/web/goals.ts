@@ -12,6 +12,8 @@ import { Store } from "../store/store.ts";
 
 const POLL_MS = 70;
 const HOLDER_POLL_MS = 1000;
+/** Time is spent without any event, so a running goal is also drawn again this often. */
+const TIME_SHOWN_EVERY_MS = 10_000;
 const GOALS_KEPT_OPEN = 8;
 
 export interface Watched {
@@ -19,7 +21,7 @@ export interface Watched {
   timeline: Timeline;
 }
 
-/** Every goal in the store, for looking at. It never writes, so it notices every write. */
+/** Every goal in the store, for looking at. */
 export class Goals {
   readonly store: Store;
   readonly env: Env;
@@ -81,6 +83,10 @@ export class Goals {
       this.#askedAt = performance.now();
       for (const [id, ledger] of this.#running) if (!ledger.held && this.#running.delete(id)) this.#stops++;
     }
-    return `${this.store.db.get<{ data_version: number }>("PRAGMA data_version")?.data_version}.${this.#stops}`;
+    const stored = this.store.db.get<{ mark: string }>(
+      "SELECT concat((SELECT max(rowid) FROM events), '.', (SELECT count(*) FROM goals)) AS mark",
+    );
+    const time = this.#running.size > 0 ? Math.floor(Date.now() / TIME_SHOWN_EVERY_MS) : 0;
+    return `${stored?.mark}.${this.#stops}.${time}`;
   }
 }

@@ -95,9 +95,9 @@ function optionsFor({ series: { unit }, colour }: Props, box: HTMLElement, reado
     ],
     series: [
       {},
-      { stroke: themed("quiet"), width: 1, dash: [4, 4], points: { show: false } },
+      { stroke: themed("quiet"), width: 1, spanGaps: true, dash: [4, 4], points: { show: false } },
       {
-        ...{ stroke: themed(colour), fill: themed(`${colour}-wash`), width: 2 },
+        ...{ stroke: themed(colour), fill: themed(`${colour}-wash`), width: 2, spanGaps: true },
         points: { show: ({ data }) => data[0].length <= MOST_POINTS, size: 6, fill: themed(colour) },
       },
     ],

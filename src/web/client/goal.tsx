@@ -83,11 +83,14 @@ function AllChanges({ goal: { id, stamps } }: { goal: GoalView }) {
 /** How long ago the agent last spoke tells a working agent from a hung one. */
 function Activity({ text, at, ends }: NonNullable<GoalView["activity"]>) {
   const [, tick] = useState(0);
+  const ms = Math.abs(at - Date.now());
+  // Each drawing costs CPU time, so a long silence or wait is counted in longer steps.
+  const step = ms < 5000 ? 1000 : 5000;
   useEffect(() => {
-    const timer = setInterval(() => tick(Date.now()), 1000);
-    return () => clearInterval(timer);
-  }, []);
-  const gap = duration(Math.round((ends ? at - Date.now() : Date.now() - at) / 1000) * 1000).replace(/^0ms/, "0s");
+    const timer = setTimeout(() => tick(Date.now()), ends ? step : step - (ms % step));
+    return () => clearTimeout(timer);
+  });
+  const gap = ms < step || (ends && at < Date.now()) ? "0s" : duration(ms - (ms % step));
   return (
     <span class="activity">
       <span>{text}</span> <span class="quiet">{ends ? `${gap} left, until ${date(at)}` : `${gap} ago`}</span>

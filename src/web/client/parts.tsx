@@ -5,7 +5,16 @@ import type { Loaded } from "./data.ts";
 
 export const count = new Intl.NumberFormat("en-US").format;
 export const clock = new Intl.DateTimeFormat(undefined, { timeStyle: "medium", hourCycle: "h23" }).format;
-export const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" }).format;
+export const date = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short", hourCycle: "h23" })
+  .format;
+
+export const dayAndTime = new Intl.DateTimeFormat(undefined, {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+}).format;
 
 type Children = { children: ComponentChildren };
 
@@ -14,7 +23,7 @@ export function Badge({ text, tone }: Line) {
 }
 
 export function Facts({ items }: { items: string[] }) {
-  return <span class="facts">{items.join("  ·  ")}</span>;
+  return <span class="facts">{items.join("\u00a0 ·  ")}</span>;
 }
 
 export function Card({ title, aside, children }: Children & { title: string; aside?: ComponentChildren }) {

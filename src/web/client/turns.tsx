@@ -3,7 +3,7 @@ import { type DiffView, type GoalView, TURNS_PER_PAGE, type TurnRow, type TurnVi
 import { useAnswer } from "./data.ts";
 import { Diff } from "./diff.tsx";
 import { Run } from "./evidence.tsx";
-import { Badge, Card, clock, date, Facts, Fold, Output, Pager, useSome, When } from "./parts.tsx";
+import { Badge, Card, clock, dayAndTime, Facts, Fold, Output, Pager, useSome, When } from "./parts.tsx";
 
 const TABS = ["Activity", "Diff", "Checks", "Prompt"] as const;
 
@@ -11,9 +11,11 @@ const TABS = ["Activity", "Diff", "Checks", "Prompt"] as const;
 export function Turns({ goal, picked }: { goal: GoalView; picked: { turn: number } | null }) {
   const { id, lastTurn, stamps } = goal;
   const [page, setPage] = useState(0);
-  // Until the user chooses, the turn that is running is the open one.
+  // Until the user chooses, the open turn is the one that runs, or ran last while they watched.
   const [chosen, choose] = useState<number | null>();
-  const open = chosen === undefined && goal.running ? lastTurn : chosen;
+  const hasRun = useRef(false);
+  hasRun.current ||= goal.running;
+  const open = chosen === undefined && hasRun.current ? lastTurn : chosen;
   const rows = useAnswer<TurnRow[]>(`goals/${id}/pages/${page}`, stamps.turns);
   useEffect(() => {
     if (!picked) return;
@@ -60,7 +62,7 @@ function Turn({ isOpen, focus, ...props }: TurnProps & { isOpen: boolean; focus:
         <span class="summary">{summary}</span>
         <span class={`result ${result?.tone}`}>{result?.text}</span>
         <span class="about">
-          <Facts items={[date(startedAt), ...facts]} />
+          <Facts items={[dayAndTime(startedAt), ...facts]} />
           {badges.map((badge) => (
             <Badge key={badge.text} {...badge} />
           ))}

@@ -19,7 +19,7 @@ function passing(turns: TurnSummary[]): Series | null {
   let latest: Tally | null = null;
   // The checks are not run again on files that did not change.
   const tallies = turns.map((turn) => {
-    if (turn.checks) latest = turn[what];
+    if (turn.checks || turn.files !== 0) latest = turn[what];
     return latest;
   });
   const [first, last] = [tallies.find(Boolean), tallies.findLast(Boolean)];

@@ -17,8 +17,9 @@ export async function diffView(goal: Goal, query: DiffQuery): Promise<DiffView> 
   const patches = end === 0 ? [] : parsePatch(text.slice(0, end));
   let room = MOST.rows;
   let isWhole = !isCut && patches.length <= MOST.files;
-  const files = patches.slice(0, MOST.files).map((patch) => {
+  const files = patches.slice(0, MOST.files).map((patch, index) => {
     const { whole, ...file } = fileOf(patch, Math.min(room, MOST.rowsOfFile));
+    if (isCut && index === patches.length - 1) file.note = "the diff is cut here";
     room -= file.rows.length;
     isWhole &&= whole;
     return file;

@@ -107,6 +107,7 @@ function entryOf(event: GoalEvent): TurnView["activity"] {
   const text = clipMiddle(
     told
       .map((line) => line.text.replace(GUTTER, ""))
+      .filter((line) => type !== "claim_refused" || !/^`{3,}$/.test(line))
       .join("\n")
       .trim(),
     LONGEST_ENTRY,
