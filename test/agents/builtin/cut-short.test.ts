@@ -39,10 +39,10 @@ test("a call cut at the output limit is not run", async () => {
 });
 
 test.each([
-  [90_000, { cached: 100_000, least: 1, most: 100 }],
-  [0, { cached: 0, least: 100_000, most: 100_100 }],
+  [40_000, { cached: 50_000, least: 1, most: 100 }],
+  [0, { cached: 0, least: 50_000, most: 50_100 }],
 ])("a request stopped midway is estimated by the last one, which had %d cached tokens", async (hits, expected) => {
-  const usage = { prompt_tokens: 99_000, completion_tokens: 1000, prompt_tokens_details: { cached_tokens: hits } };
+  const usage = { prompt_tokens: 49_000, completion_tokens: 1000, prompt_tokens_details: { cached_tokens: hits } };
   const agent = await streaming([[calls("shell", '{"command":"true"}'), ends("tool_calls", usage)], [says("Well")]]);
   let deltas = -Infinity;
   const { outcome, of } = await agent.turn({
