@@ -1,0 +1,3 @@
+import { tryAll } from "./trial.ts";
+
+tryAll("pytest");
