@@ -45,6 +45,10 @@ const child = spawn(
   },
 );
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+child.on("error", (error) => {
+  console.error(`goal: Could not start ${node} (${error.code}). Install Node 22.19 or later, and try again.`);
+  process.exit(2);
+});
 child.on("exit", (code, signal) => {
   if (code !== null) process.exit(code);
   process.removeAllListeners(signal);

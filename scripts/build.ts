@@ -1,5 +1,8 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { bundle } from "./bundle.ts";
+import { writeDeclarations } from "./declarations.ts";
+import { licencesOf } from "./licences.ts";
 
 rmSync("dist", { recursive: true, force: true });
-await bundle("dist");
+const [sources] = await Promise.all([bundle("dist"), writeDeclarations("dist")]);
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(sources));

@@ -1,4 +1,5 @@
 // Runs a goal on a copy of examples/ledger. The model is scripted unless the arguments name an agent or a model.
+import { delimiter } from "node:path";
 import { shellQuote } from "../src/process/program.ts";
 import { startScriptedModel } from "./demo/model.ts";
 import { GOAL, LEDGER_GOAL, type Place, runGoal, scratchLedger } from "./demo/scratch.ts";
@@ -14,12 +15,18 @@ async function scripted(args: string[], place: Place): Promise<number> {
   return runGoal([...LEDGER_GOAL, ...agent, ...args], place).finally(model.close);
 }
 
+/** `npm run` puts this checkout's Node and tools ahead of the user's own, and ends its additions with node-gyp's. */
+function usersPath(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  return folders.slice(folders.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1).join(delimiter);
+}
+
 const args = process.argv.slice(2);
 const real = args.some((arg) => /^--(agent|agent-cmd|model|base-url)(=|$)/.test(arg));
 const place = scratchLedger();
 console.log(`A bookkeeping tool with 10 tests, of which 6 fail, is copied to ${place.cwd}`);
 process.exitCode = real
-  ? await runGoal([...LEDGER_GOAL, ...args], { cwd: place.cwd, env: process.env })
+  ? await runGoal([...LEDGER_GOAL, ...args], { cwd: place.cwd, env: { ...process.env, PATH: usersPath() } })
   : await scripted(args, place);
 
 const store = real ? "" : `GOAL_HOME=${shellQuote(place.env.GOAL_HOME ?? "")} `;
