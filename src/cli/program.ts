@@ -125,6 +125,15 @@ export function buildProgram(exit: (code: number) => void): Command {
   add("doctor", "show which agents, sandbox and notifiers work here", async () => (await setUp()).doctor).addOption(
     json("the findings"),
   );
+  add(
+    "install <agent>",
+    "add /goalpost to claude, codex, opencode, pi, gemini or qwen, or the skill to openclaw",
+    async () => (await import("./install.ts")).install,
+  ).option("--dry-run", "show what would be written, and write nothing");
+  add("uninstall <agent>", "take it out again", async () => (await import("./install.ts")).uninstall).option(
+    "--dry-run",
+    "show what would change, and change nothing",
+  );
   add("mcp", "serve the goal tools to an agent, over MCP", async () => (await import("../mcp/server.ts")).mcp).option(
     "--dir <folder>",
     "the project's folder (default: this one)",

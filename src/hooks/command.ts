@@ -5,8 +5,8 @@ import type { Goal } from "../library/goal.ts";
 import { createHosted, nextTurn, pickUp, requireFinished } from "../library/hosted.ts";
 import { parsed } from "../tui/arguments.ts";
 import { bind } from "./binding.ts";
-import type { HookCall, HookOutput } from "./protocol.ts";
-import { commandIn, promptReply, refusal, userText } from "./replies.ts";
+import { commandIn, type HookCall, type HookOutput } from "./protocol.ts";
+import { promptReply, refusal, userText } from "./replies.ts";
 
 /** Typed from habit, these must not become objectives. */
 const FOR_A_TERMINAL = /^(pause|stop|clear|cancel|approve|reject|edit|undo|log|report|diff|list)$/i;

@@ -46,6 +46,11 @@ export interface HookCall {
   typed: string | null;
 }
 
+/** The command as it is typed in this host. Codex has skills where the others have commands. */
+export function commandIn(host: string): string {
+  return `${host === "codex" ? "$" : "/"}${COMMAND}`;
+}
+
 /** What the user typed after the command. Some hosts show it only as it was expanded. */
 export function typedCommand({ prompt, submitted_prompt }: HookInput): string | null {
   const texts = [prompt, submitted_prompt].filter((text) => typeof text === "string");

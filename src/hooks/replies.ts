@@ -4,15 +4,10 @@ import { clipMiddle, plain } from "../goal/text.ts";
 import type { Goal } from "../library/goal.ts";
 import { canPickUp, type Handover } from "../library/hosted.ts";
 import { handoverText } from "../views/handover.ts";
-import { COMMAND, type HookCall, type HookOutput, SENT_BACK } from "./protocol.ts";
+import { commandIn, type HookCall, type HookOutput, SENT_BACK } from "./protocol.ts";
 
 /** Claude Code shows the model at most 10,000 characters of a hook's output. */
 const LONGEST_PROMPT = 9000;
-
-/** The command as it is typed in this host. Codex has skills where the others have commands. */
-export function commandIn(host: string): string {
-  return `${host === "codex" ? "$" : "/"}${COMMAND}`;
-}
 
 /** Keeps the user's prompt from the model, and shows them this instead. */
 export function refusal(text: string): HookOutput {

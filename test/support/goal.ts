@@ -13,7 +13,8 @@ mkdirSync(join(ROOT, ".cache"), { recursive: true });
 export const BUILD = mkdtempSync(join(ROOT, ".cache/build-"));
 export const GOAL = join(BUILD, "bin/goal.cjs");
 beforeAll(async () => {
-  for (const path of ["bin", "package.json"]) cpSync(join(ROOT, path), join(BUILD, path), { recursive: true });
+  for (const path of ["bin", "skills", "package.json"])
+    cpSync(join(ROOT, path), join(BUILD, path), { recursive: true });
   await bundle(join(BUILD, "dist"));
 });
 afterAll(() => rmSync(BUILD, { recursive: true, force: true }));
