@@ -80,11 +80,12 @@ function whenDrawn(condition: string): string {
 }
 
 async function eventDelays(page: Page, { log }: AgentTurn): Promise<PageFigures["eventMs"]> {
+  await page.getByText("Not ended yet").waitFor();
   await page.waitForSelector(".log");
   const delays: number[] = [];
   for (let index = 0; index < EVENTS; index++) {
     const words = `Remark ${index}.`;
-    const shown = whenDrawn(`document.querySelector(".log").textContent.includes("${words}")`);
+    const shown = whenDrawn(`document.querySelector(".log")?.textContent.includes("${words}")`);
     const drawnAt = page.evaluate<number>(`${shown}.then(() => Date.now())`);
     // Uneven, so that the events do not keep step with the server's looks at the store.
     await delay(300 + index * 13);

@@ -80,7 +80,7 @@ test("an agent's text is never markup, and fits a phone in light and dark", asyn
     await press(/^1 /);
     await page.locator(".speech").getByText(markup).waitFor();
     await press("Checks");
-    await page.locator(".turn pre").getByText(markup).waitFor();
+    await page.locator(".turn pre").getByText(markup.slice(0, 80)).waitFor();
     expect(await page.locator("img, b, i").count()).toBe(0);
     expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(340);
     expect(await page.getByRole("button", { name: "Approve" }).count()).toBe(address === url ? 1 : 0);

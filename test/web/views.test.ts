@@ -39,7 +39,7 @@ test("a diff shows odd files truly, and says what it leaves out of a huge one", 
   const here = project({ "old.txt": "same\n".repeat(9), "crlf.txt": "a\r\n-- b\r\n", "run.sh": "true\n" });
   const odd = String.raw`mv old.txt '新 "name".txt'; printf 'a\r\n++ \342\200\256b' > crlf.txt; chmod +x run.sh
     printf '\0\1' > blob; touch empty; seq 5000 > long.txt`;
-  const agent = `if [ "$GOAL_TURN" = 1 ]; then ${odd}; else echo first > a.txt; seq 1500000 > huge.txt; fi`;
+  const agent = `if [ "$GOAL_TURN" = 1 ]; then ${odd}; else for n in $(seq 10 29); do seq 100000 > $n.txt; done; fi`;
   const id = await runGoal(here, agent, ...DONE, "--max-turns", "2");
   const { get } = await serve(here);
 
@@ -58,13 +58,11 @@ test("a diff shows odd files truly, and says what it leaves out of a huge one", 
   ]);
   expect(files[3].added).toBe(5000);
   expect(gap).toContain(`goal diff 1 --id ${id}`);
-  expect(await get(`goals/${id}/turns/2/diff`)).toMatchObject({
-    files: [
-      { path: "a.txt", added: 1 },
-      { path: "huge.txt", note: "the diff is cut here" },
-    ],
-    gap: expect.stringContaining("too long"),
-  });
+  const huge = await get(`goals/${id}/turns/2/diff`);
+  expect(huge.files[0]).toMatchObject({ path: "10.txt", added: 100_000 });
+  expect(huge.files.at(-1).note).toBe("the diff is cut here");
+  expect(huge.files.flatMap(({ rows }) => rows)).toHaveLength(20_000);
+  expect(huge.gap).toContain("too long");
 });
 
 test("the saved report goes to standard output or a file, and keeps a hidden check to itself", async () => {
