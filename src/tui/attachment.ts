@@ -28,6 +28,8 @@ export class Attachment {
   /** An earlier goal may still be answering a side question, so all stay open to the end. */
   readonly #opened: Goal[] = [];
   #following = new AbortController();
+  /** The last event on the screen. */
+  #shown = 0;
   #timer: NodeJS.Timeout | undefined;
   #pendingRefresh: NodeJS.Immediate | undefined;
 
@@ -57,9 +59,16 @@ export class Attachment {
     const history = await Array.fromAsync(goal.events({ last: HISTORY_EVENTS }));
     if (signal.aborted) return;
     this.#screen.clearLog();
+    this.#shown = 0;
     if (history[0]?.type !== "created") this.#screen.log(lines("quiet", "… `goal log` shows what came before."));
     for (const event of history) this.#show(goal, event);
-    this.#follow(goal, history.at(-1)?.seq, signal).catch(this.#fail);
+    this.#follow(goal, "always").catch(this.#fail);
+  }
+
+  /** Adds the view's own words, after the events that came before them. */
+  async tell(words: Line[]): Promise<void> {
+    if (this.goal) await this.#follow(this.goal, false).catch(this.#fail);
+    this.#screen.log(words);
   }
 
   required(): Goal {
@@ -84,8 +93,9 @@ export class Attachment {
     for (const goal of this.#opened) goal.close();
   }
 
-  async #follow(goal: Goal, after: number | undefined, signal: AbortSignal): Promise<void> {
-    for await (const event of goal.events({ after, follow: "always", signal })) {
+  async #follow(goal: Goal, follow: "always" | false): Promise<void> {
+    const { signal } = this.#following;
+    for await (const event of goal.events({ after: this.#shown, follow, signal })) {
       if (signal.aborted) return;
       this.#show(goal, event);
       clearImmediate(this.#pendingRefresh);
@@ -94,6 +104,8 @@ export class Attachment {
   }
 
   #show(goal: Goal, event: GoalEvent): void {
+    if (event.seq <= this.#shown) return;
+    this.#shown = event.seq;
     this.#screen.log(activityLines(event));
     // A holder in the background has no terminal of its own to ring.
     if (event.at >= this.#openedAt && callOf(event) && wantsBell(goal)) this.#screen.bell();

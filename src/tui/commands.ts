@@ -108,8 +108,8 @@ async function reject({ attachment }: View, why: string): Promise<void> {
   await goal.resume({ detach: true });
 }
 
-async function undo({ screen, attachment }: View, rest: string): Promise<void> {
-  screen.log(lines("plain", inViewTerms(await attachment.required().undo(turnOf(rest)))));
+async function undo({ attachment }: View, rest: string): Promise<void> {
+  await attachment.tell(lines("plain", inViewTerms(await attachment.required().undo(turnOf(rest)))));
 }
 
 function side(view: View, question: string): void {
@@ -118,13 +118,13 @@ function side(view: View, question: string): void {
   view.alongside(askAside(view, question));
 }
 
-async function say({ screen, attachment }: View, text: string): Promise<void> {
+async function say({ attachment }: View, text: string): Promise<void> {
   const goal = attachment.required();
   await goal.say(text);
   const { status, reason, running, hosted } = goal.status();
   if (reason === "question") await goal.resume({ detach: true });
   else if (!isLive(status) || !(running || hosted))
-    screen.log(lines("quiet", "Saved. The agent hears it when the goal goes on."));
+    await attachment.tell(lines("quiet", "Saved. The agent hears it when the goal goes on."));
 }
 
 export async function leave({ screen, attachment, close }: View): Promise<void> {

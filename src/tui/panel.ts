@@ -8,7 +8,7 @@ import { accent, fitted, hints, paint } from "./paint.ts";
 import { wrapped } from "./scroll.ts";
 import { nextInputs } from "./wording.ts";
 
-const BAR_CELLS = 10;
+const BAR_CELLS = 8;
 const NEARLY_SPENT = 0.8;
 const GAP = 3;
 /** The columns that the frame and its padding take. */
@@ -77,7 +77,7 @@ export class Panel implements Component {
           .trim()
           .split(/\n\s*\n/, 1)[0] ?? "",
       ),
-      ...columns(gauges(status).map(gaugeCell), inner),
+      ...gaugeRows(gauges(status), inner),
       ...checkRows(status, inner, most + 1),
       ...paragraph("plain", currentTasks.length > 0 && `Task: ${listed(currentTasks, 4)}`),
       ...paragraph(tone === "heading" ? "plain" : tone, detail),
@@ -89,6 +89,14 @@ export class Panel implements Component {
     ];
     return framed(title.filter(Boolean).join(paint("quiet", " · ")), status.id, body, width);
   }
+}
+
+/** The long token gauge takes a row of its own where that saves rows. */
+function gaugeRows(all: Gauge[], width: number): string[] {
+  const grid = (some: Gauge[]) => columns(some.map(gaugeCell), width);
+  const together = grid(all);
+  const apart = [...grid(all.filter(({ of }) => of !== "tokens")), ...grid(all.filter(({ of }) => of === "tokens"))];
+  return apart.length < together.length ? apart : together;
 }
 
 function gaugeCell({ of, text, share }: Gauge): string {

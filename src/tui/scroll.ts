@@ -1,6 +1,6 @@
 import { type Component, ScrollView, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Line } from "../views/line.ts";
-import { paint } from "./paint.ts";
+import { accent, paint } from "./paint.ts";
 
 /** Lines that wrap to the terminal's width. Each is wrapped once for a width, so a frame costs little however many there are. */
 export class Lines implements Component {
@@ -44,7 +44,13 @@ export class Lines implements Component {
 }
 
 export function scrolling(lines: Lines, follow: "end" | "none"): ScrollView {
-  return new ScrollView(lines, { follow, primary: true, scrollbar: follow === "end" ? "auto" : "always" });
+  return new ScrollView(lines, {
+    follow,
+    primary: true,
+    scrollbar: follow === "end" ? "auto" : "always",
+    scrollbarTrackStyle: () => " ",
+    scrollbarThumbStyle: accent,
+  });
 }
 
 /** Later rows keep the line's indent and quotation bar, so that an agent's words never pass for Goalpost's. */

@@ -111,11 +111,11 @@ export class Session implements View {
     if (isTyping || this.#queued === 0) this.alongside(this.#typing.set(isTyping ? this.attachment.goal : null));
   }
 
-  #report(error: unknown): void {
+  async #report(error: unknown): Promise<void> {
     const isExpected = error instanceof InputError || error instanceof StorageError;
     const text = isExpected ? inViewTerms(error.message) : `This is a fault in Goalpost: ${messageOf(error)}`;
     this.screen.showLatest();
-    this.screen.log(lines("bad", text, "✗ ", "  "));
+    await this.attachment.tell(lines("bad", text, "✗ ", "  "));
   }
 
   #isLive(): boolean {

@@ -51,6 +51,8 @@ test("there is colour, but none under NO_COLOR", async () => {
   const view = await place.open({ env: { NO_COLOR: "1" } });
   view.type("/");
   await view.shows("→ /goal");
+  view.enter("help");
+  await view.shows("Esc back");
   expect(view.seen.raw).not.toMatch(COLOUR);
 });
 
@@ -172,4 +174,15 @@ test("--id chooses the goal, and without a terminal there is only the status", a
   await (await place.open({ args: ["--id", id] })).shows("│ The older goal");
   expect((await place.goal()).stdout).toMatch(/^The newer goal\n/);
   expect(await place.goal("view")).toMatchObject({ code: 2, stderr: expect.stringContaining("needs a terminal") });
+});
+
+test("a long objective and many checks leave room for the activity, with a failing check in sight", async () => {
+  const place = scripted("echo Working; gate finish");
+  const checks = Array.from({ length: 20 }, (_, index) => ["--check", `${index !== 17} # check number ${index}`]);
+  await place.run(`${"A very long objective. ".repeat(20)}The end`, ...checks.flat(), "--detach");
+  const view = await place.open();
+  expect(await view.shows("Turn 1 ·")).toMatch(/│ ✗ false # check number 17 +│\n│ \/goal shows all 21 checks/);
+  expectWholeFrame(view);
+  view.enter("/goal");
+  await view.shows(/The\s+(│ )?end[\s\S]*check number 0/);
 });

@@ -178,8 +178,8 @@ test("/goal follow, /undo, /goal edit and /goal clear", async () => {
   await view.shows(/│ From the line[\s\S]*\/ 9 turns/);
   view.enter("/goal edit");
   await view.shows("│ From the editor");
-  view.enter("a hint");
-  await view.shows("The agent hears it when the goal goes on.");
+  view.enter("a hint\non two lines");
+  await view.shows(/You: a hint\s+│ on two lines\s+Saved\. The agent hears it/);
   view.enter("/goal clear");
   await view.shows("✗ unmet");
 });

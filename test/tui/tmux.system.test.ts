@@ -11,7 +11,7 @@ const AGENT = `
 
 /** An 80×24 shell in a tmux server of the test's own. */
 async function shellIn(place) {
-  const options = { cwd: place.dir, env: { ...place.env, PS1: "ready> " }, encoding: "utf8" };
+  const options = { cwd: place.dir, env: place.env, encoding: "utf8" };
   const tmux = (...args) =>
     execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", join(place.home, "tmux"), ...args], options);
   tmux("new-session", "-d", "-x", "80", "-y", "24", "bash --norc --noprofile");
@@ -38,7 +38,7 @@ async function shellIn(place) {
       await shell.shows(new RegExp(`same ${tty}`));
     },
   };
-  shell.enter("before=$(stty -g)");
+  shell.enter("PS1='ready> '; before=$(stty -g)");
   return shell;
 }
 
