@@ -16,9 +16,10 @@ async function scripted(args: string[], place: Place): Promise<number> {
 }
 
 /** `npm run` puts this checkout's Node and tools ahead of the user's own, and ends its additions with node-gyp's. */
-function usersPath(): string {
+function usersEnv(): NodeJS.ProcessEnv {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  return folders.slice(folders.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1).join(delimiter);
+  const PATH = folders.slice(folders.findIndex((folder) => folder.endsWith("node-gyp-bin")) + 1).join(delimiter);
+  return { ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !name.startsWith("npm_"))), PATH };
 }
 
 const args = process.argv.slice(2);
@@ -26,7 +27,7 @@ const real = args.some((arg) => /^--(agent|agent-cmd|model|base-url)(=|$)/.test(
 const place = scratchLedger();
 console.log(`A bookkeeping tool with 10 tests, of which 6 fail, is copied to ${place.cwd}`);
 process.exitCode = real
-  ? await runGoal([...LEDGER_GOAL, ...args], { cwd: place.cwd, env: { ...process.env, PATH: usersPath() } })
+  ? await runGoal([...LEDGER_GOAL, ...args], { cwd: place.cwd, env: usersEnv() })
   : await scripted(args, place);
 
 const store = real ? "" : `GOAL_HOME=${shellQuote(place.env.GOAL_HOME ?? "")} `;

@@ -2,8 +2,14 @@
 const { spawnSync } = require("node:child_process");
 const { existsSync } = require("node:fs");
 
+// npm prepares a git URL with a second global install, which races with the first for the same folder.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
+  console.error('npm cannot install this git URL globally in one step. Use: npm install -g "$(npm pack git+URL)"');
+  process.exit(1);
+}
+
 function npm(...args) {
-  // While it installs a git URL, npm hands its own settings down. Output goes to stderr, as `npm pack` prints on stdout.
+  // npm hands its own flags down, as in `npm install -g .`. Standard output is kept for what `npm pack` prints.
   const here = ["--global=false", "--location=project", "--dry-run=false", "--no-audit", "--no-fund"];
   const { status } = spawnSync("npm", [...args, ...here], { stdio: ["ignore", 2, 2] });
   if (status !== 0) process.exit(status ?? 1);

@@ -1,11 +1,16 @@
 import { closeSync, mkdirSync, openSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import type { DatabaseSync, DatabaseSyncOptions, SQLInputValue, StatementSync } from "node:sqlite";
 import { messageOf, StorageError } from "../goal/errors.ts";
 import { MIGRATIONS } from "./migrations.ts";
 
 const BUSY_TIMEOUT_MS = 30_000;
 const SQLITE = { busy: 5, ioError: 10, corrupt: 11, full: 13, notADatabase: 26 };
+
+/** SQLite loads on first use, so that importing the library prints no warning on Node 22 and links on Node 20. */
+export function openSqlite(path: string, options: DatabaseSyncOptions): DatabaseSync {
+  return new (process.getBuiltinModule("node:sqlite").DatabaseSync)(path, options);
+}
 
 /** The SQLite file, migrated, with its faults turned into errors that say what to do. */
 export class Database {
@@ -18,7 +23,7 @@ export class Database {
     this.#sqlite = this.#guard(() => {
       mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
       createPrivateFile(path);
-      return new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
+      return openSqlite(path, { timeout: BUSY_TIMEOUT_MS });
     });
     this.#guard(() => this.#sqlite.exec("PRAGMA synchronous = NORMAL"));
     if (this.#version() !== MIGRATIONS.length) this.#migrate();

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { DatabaseSync } from "node:sqlite";
-import { isBusy } from "./database.ts";
+import type { DatabaseSync } from "node:sqlite";
+import { isBusy, openSqlite } from "./database.ts";
 
 /** Long enough to outlast another process's look at the lock. */
 const PATIENCE_MS = 250;
@@ -9,7 +9,7 @@ const PATIENCE_MS = 250;
 /** Takes a goal's lock, which the system frees however this process ends. Null if it is taken. */
 export function hold(lockPath: string): { release(): void } | null {
   mkdirSync(dirname(lockPath), { recursive: true, mode: 0o700 });
-  const lock = new DatabaseSync(lockPath, { timeout: PATIENCE_MS });
+  const lock = openSqlite(lockPath, { timeout: PATIENCE_MS });
   if (succeeds(lock, "PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")) return { release: () => lock.close() };
   lock.close();
   return null;
@@ -17,7 +17,7 @@ export function hold(lockPath: string): { release(): void } | null {
 
 export function isHeld(lockPath: string): boolean {
   if (!existsSync(lockPath)) return false;
-  const lock = new DatabaseSync(lockPath, { readOnly: true });
+  const lock = openSqlite(lockPath, { readOnly: true });
   try {
     return !succeeds(lock, "PRAGMA user_version");
   } finally {
