@@ -30,7 +30,7 @@ type Line = { agentId?: string } & (
   | { type: "session.usage_record"; data: { usage: Usage } }
   | { type: "session.error"; data: SessionError }
   | { type: "assistant.message"; data: { toolRequests?: unknown[] } }
-  | { type: "abort" }
+  | { type: "abort" | "user.message" | "assistant.turn_start" | "assistant.turn_end" }
 );
 
 export const copilot: Adapter = {
@@ -63,20 +63,26 @@ function home(env: Env): string {
 function openRecords(session: string, env: Env): Records {
   const entries: RecordEntry[] = [];
   let promptsEnded = 0;
+  // Copilot's "turn" is one request. The prompt has ended with one that calls no tool, unless another follows.
+  let ended = false;
+  let callsTools = true;
   const readOn = followFile(join(home(env), "session-state", session, "events.jsonl"), "end", (text) => {
     const line = parseObject(text) as Line | null;
     if (line?.type === "session.usage_record") entries.push(usageOf(line.data.usage, line.agentId !== undefined));
     if (!line || line.agentId !== undefined) return;
     if (line.type === "session.error") entries.push({ type: "failure", failure: failureOf(line.data) });
-    const isLastMessage = line.type === "assistant.message" && !line.data.toolRequests?.length;
-    if (isLastMessage || line.type === "session.error" || line.type === "abort") promptsEnded += 1;
+    if (line.type === "assistant.message") callsTools = Boolean(line.data.toolRequests?.length);
+    if (line.type === "user.message" && ended) promptsEnded += 1;
+    if (line.type === "user.message" || line.type === "assistant.turn_start") [ended, callsTools] = [false, true];
+    else if (line.type === "assistant.turn_end") ended ||= !callsTools;
+    else if (line.type === "session.error" || line.type === "abort") ended = true;
   });
   return {
     read() {
       readOn();
       return entries.splice(0);
     },
-    promptsEnded: () => promptsEnded,
+    promptsEnded: () => promptsEnded + Number(ended),
   };
 }
 

@@ -48,6 +48,7 @@ export const kimi: Adapter = {
           ].join(),
         },
       }),
+      wakesByItself: true,
       noteIn,
       openRecords,
     }),

@@ -21,6 +21,7 @@ export class ScopedChild implements Child {
   readonly started: Promise<unknown>;
   /** Whether the program has yet to end. */
   running = true;
+  beforeSweep: (() => Promise<unknown>) | undefined;
   private readonly number: number;
   private readonly command: Command;
   private readonly home: Home;
@@ -62,7 +63,8 @@ export class ScopedChild implements Child {
     return this.stopping;
   };
 
-  keep = (): void => {
+  keep = (beforeSweep?: () => Promise<unknown>): void => {
+    this.beforeSweep = beforeSweep;
     this.spared = new Set(this.launched ? this.own(this.home.members()).map(({ identity }) => identity) : []);
   };
 

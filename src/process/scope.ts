@@ -56,6 +56,7 @@ export function openScope({ env, confinement = null, registry }: ScopeOptions, t
     async sweep() {
       const kept = [...children].filter((child) => child.kept);
       const others = [...children].filter((child) => !child.kept);
+      await Promise.all(kept.map((child) => child.beforeSweep?.()));
       await Promise.all([endProcesses(() => unspared(kept)), ...others.map(end)]);
     },
     async close() {

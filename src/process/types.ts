@@ -38,8 +38,11 @@ export interface Child {
   write(text: string): void;
   closeInput(): void;
   stop(): Promise<Exit>;
-  /** Spares this child, and the descendants that it has now, from `sweep`: for an agent kept alive between turns. */
-  keep(): void;
+  /**
+   * Spares this child, and the descendants that it has now, from `sweep`: for an agent kept alive between turns.
+   * Each sweep first waits for `beforeSweep`, which must not reject or hang.
+   */
+  keep(beforeSweep?: () => Promise<unknown>): void;
 }
 
 /** A set of processes that Goalpost started, with all their descendants. */

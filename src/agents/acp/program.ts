@@ -14,6 +14,8 @@ export interface AcpProgram {
   command(readOnly: boolean, env: Env): { run: readonly [string, ...string[]]; env?: Env };
   /** It has no tool to read a file unless the client offers one. */
   readsThroughClient?: boolean;
+  /** It calls the model when a background job ends, so its session is closed before its jobs are ended. */
+  wakesByItself?: boolean;
   /** Whether a call only reads, for a program that does not give its calls a kind. */
   onlyReads?(call: ToolCallUpdate): boolean;
   /** Tells the program's own notes from the model's words, where it sends both as messages. */

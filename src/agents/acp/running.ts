@@ -13,6 +13,8 @@ import { Prompt, type Session } from "./prompt.ts";
 import { LostConversation, openSession } from "./session.ts";
 import { toolServerEntry } from "./tool-relay.ts";
 
+const CLOSE_MS = 5000;
+
 /** One process of a program, which takes turn after turn. */
 export class RunningProgram implements Resident {
   readonly program: Connection;
@@ -20,6 +22,7 @@ export class RunningProgram implements Resident {
   readonly #tools: ToolServer | null;
   #capabilities: AgentCapabilities | undefined;
   #session: Session | undefined;
+  #mayWake = false;
   #activity: Prompt | "opening" | "idle" = "opening";
 
   constructor(traits: AcpProgram, first: TurnRequest, tools: ToolServer | null) {
@@ -47,7 +50,9 @@ export class RunningProgram implements Resident {
       turn.emit({ type: "conversation", id: session.id });
       if (turn.signal.aborted) return { kind: "stopped" };
       this.#activity = new Prompt(this.#traits, turn, session);
-      return await this.#activity.send(this.program.agent);
+      const outcome = await this.#activity.send(this.program.agent);
+      this.#mayWake = this.#traits.wakesByItself || this.#activity.lingered;
+      return outcome;
     } catch (error) {
       return { kind: "failed", failure: failureOf(error) };
     } finally {
@@ -57,17 +62,24 @@ export class RunningProgram implements Resident {
 
   readonly #stop = (): void => void this.program.child.stop();
 
+  readonly #beforeSweep = async (): Promise<void> => {
+    if (!this.#mayWake || this.#activity !== "idle") return;
+    const deadline = setTimeout(this.#stop, CLOSE_MS);
+    await this.#closeSession();
+    clearTimeout(deadline);
+  };
+
   async #open(turn: TurnRequest): Promise<Session> {
     if (this.#session && this.#session.id === turn.conversation?.id) return this.#session;
     const { agent, child } = this.program;
     // Jobs left running through a wait must not be kept as if they were the program's own helpers.
     const mayKeep = !this.#capabilities || (await turn.scope.census()).alive === 0;
     const capabilities = await this.#initialize(turn);
-    await this.#closeSession(capabilities);
+    await this.#closeSession();
     const mcpServers = this.#tools ? [toolServerEntry(this.#tools, capabilities.mcpCapabilities?.http ?? false)] : [];
     const id = await openSession({ agent, capabilities, mcpServers, model: this.#traits.model }, turn);
     this.#session = { id, records: await this.#traits.openRecords?.(id, turn.scope.env) };
-    if (mayKeep) child.keep();
+    if (mayKeep) child.keep(this.#beforeSweep);
     return this.#session;
   }
 
@@ -91,12 +103,12 @@ export class RunningProgram implements Resident {
     this.#session.records = undefined;
   }
 
-  async #closeSession({ sessionCapabilities }: AgentCapabilities): Promise<void> {
+  async #closeSession(): Promise<void> {
     const session = this.#session;
     this.#closeRecords();
     this.#session = undefined;
-    if (!session || !sessionCapabilities?.close) return;
-    // This only frees the program's memory, so a refusal does no harm.
+    if (!session || !this.#capabilities?.sessionCapabilities?.close) return;
+    // A refusal is no reason to fail the turn.
     await Promise.allSettled([this.program.agent.request("session/close", { sessionId: session.id })]);
   }
 }

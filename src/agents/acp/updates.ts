@@ -35,6 +35,10 @@ export class Updates {
     return { toolCallId: update.toolCallId, ...this.#calls.get(update.toolCallId), ...Object.fromEntries(changed) };
   }
 
+  get inToolCall(): boolean {
+    return this.#calls.size > 0;
+  }
+
   /** Emits what is held back, and returns the last message. */
   end(): string {
     this.#flush();

@@ -63,7 +63,7 @@ async function runTidily(spec: NamedAgentSpec, turn: TurnRequest): Promise<TurnO
 
 async function runAider(spec: NamedAgentSpec, turn: TurnRequest, files: Files): Promise<TurnOutcome> {
   const givenUp = new AbortController();
-  const run = readRun(files.history, spec.model, turn.emit, () => givenUp.abort());
+  const run = readRun(files.history, turn.emit, () => givenUp.abort());
   const lines = lineReader(run.read);
   const stderr = lastWords();
   const exit = await turn.scope.start({

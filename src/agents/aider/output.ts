@@ -6,6 +6,7 @@ import { isBriefRetry } from "../retries.ts";
 
 const SAID = "ASSISTANT ";
 const AFTER_REPLY = /^Tokens: [\d.k]+ sent, .* received\./;
+const REQUESTED_MODEL = '    "model": "';
 const OVERFLOW = /^Model .* has hit a token limit!/;
 /** It would go on to wait for a login in the browser. */
 const NO_KEY = "No LLM model was specified and no API keys were provided.";
@@ -14,9 +15,10 @@ const NO_KEY = "No LLM model was specified and no API keys were provided.";
  * Reads one run. aider exits 0 whatever the provider says, and prints errors and the model's words alike,
  * so the words are taken from its history file, and a line is an error only while a request has gone unanswered.
  */
-export function readRun(history: string, model: string | null, emit: (event: AgentEvent) => void, giveUp: () => void) {
+export function readRun(history: string, emit: (event: AgentEvent) => void, giveUp: () => void) {
   let reply: string[] = [];
   let inReply = false;
+  let model: string | null = null;
   let message = "";
   let answered = false;
   /** Whether the lines are the model's own. */
@@ -54,9 +56,11 @@ export function readRun(history: string, model: string | null, emit: (event: Age
         if (!quoting) readReply();
       } else if (line.startsWith("ModelResponse(")) {
         [answered, quoting, failure, attempts] = [true, true, undefined, 0];
-        emit({ type: "usage", tokens: tokensIn(line), model: /\bmodel='([^']+)'/.exec(line)?.[1] ?? model });
+        emit({ type: "usage", tokens: tokensIn(line), model });
       } else if (line.startsWith("kwargs:")) {
         answered = false;
+      } else if (line.startsWith(REQUESTED_MODEL)) {
+        model = line.slice(REQUESTED_MODEL.length).replace(/",?\s*$/, "");
       } else if (OVERFLOW.test(line) && !answered) {
         fail({ kind: "context", message: line });
       } else if (line.startsWith(NO_KEY) && !answered) {

@@ -12,7 +12,8 @@ const configured = {
     const agent = `command = "${binDir(kimi)}/kimi acp"\nprotocol = "acp"\nwritable = ["~/.kimi-code"]`;
     writeFiles(place.home, { ".config/goalpost/config.toml": `[agents.mine]\n${agent}\n` });
     // Left to itself, it would sleep until the quota comes back.
-    return { env: { ...kimi.configure(place).env, KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: "1" } };
+    const env = { ...kimi.configure(place).env, KIMI_LOOP_MAX_ATTEMPTS_PER_STEP: "1" };
+    return { env, settings: { review: "mine" } };
   },
 };
 
