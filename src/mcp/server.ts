@@ -52,12 +52,12 @@ function serverOf(tools: GoalTools): McpServer {
       description: "Set a goal that Goalpost will verify, when the user asks for one. Refused while one is unfinished.",
       inputSchema: NewGoal,
     },
-    (goal) => resultOf(tools.create(agentOf(server.server.getClientVersion()?.name), goal)),
+    (goal, { mcpReq }) => resultOf(tools.create(agentOf(server.server.getClientVersion()?.name), goal, mcpReq.signal)),
   );
   server.registerTool(
     "get_goal",
     { description: "The goal, its checks, its status and the budget left.", annotations: { readOnlyHint: true } },
-    () => resultOf(tools.get()),
+    ({ mcpReq }) => resultOf(tools.get(mcpReq.signal)),
   );
   server.registerTool(
     "update_goal",
@@ -65,7 +65,7 @@ function serverOf(tools: GoalTools): McpServer {
       description: "Claim that the goal is done. Goalpost verifies it, and answers with the verdict.",
       inputSchema: Claim,
     },
-    ({ summary = "" }) => resultOf(tools.claim(summary)),
+    ({ summary = "" }, { mcpReq }) => resultOf(tools.claim(summary, mcpReq.signal)),
   );
   return server;
 }

@@ -32,18 +32,18 @@ export class GoalTools {
     this.#signal = signal;
   }
 
-  async create(client: string, asked: GoalSettings & { objective: string }): Promise<Answer> {
+  async create(client: string, asked: GoalSettings & { objective: string }, cancelled: AbortSignal): Promise<Answer> {
     this.#requireOwnLoop();
     if (this.#pending) throw new InputError("A goal is unfinished, and its checks are running. Call get_goal.");
     const conversation = enclosingConversation(client, this.#place.env);
     const host = { kind: "host", name: client, conversation, via: "mcp" } as const;
     const goal = await createHosted({ ...asked, ...this.#place, host });
-    return this.#soon(() => answerOf(goal, nextTurn(goal, this.#signal), "The goal is set."));
+    return this.#soon(cancelled, () => answerOf(goal, nextTurn(goal, this.#signal), "The goal is set."));
   }
 
-  async get(): Promise<Answer> {
+  async get(cancelled: AbortSignal): Promise<Answer> {
     this.#requireOwnLoop();
-    if (this.#pending) return this.#soon(() => this.get());
+    if (this.#pending) return this.#soon(cancelled, () => this.get(cancelled));
     const goal = findGoal(this.#place);
     if (!goal) return { text: "This folder has no goal.", status: null };
     try {
@@ -55,9 +55,9 @@ export class GoalTools {
     }
   }
 
-  async claim(summary: string): Promise<Answer> {
+  async claim(summary: string, cancelled: AbortSignal): Promise<Answer> {
     this.#requireOwnLoop();
-    return this.#soon(async () => {
+    return this.#soon(cancelled, async () => {
       const goal = findGoal(this.#place);
       if (!goal) throw new InputError("This folder has no goal. create_goal sets one.");
       if (isOurs(goal)) return answerOf(goal, verifyStop(goal, summary, this.#signal), "The goal is not proven yet.");
@@ -73,12 +73,13 @@ export class GoalTools {
   }
 
   /** Starts the work unless some is pending, and gives its answer if that comes soon enough. */
-  async #soon(work: () => Promise<Answer>): Promise<Answer> {
+  async #soon(cancelled: AbortSignal, work: () => Promise<Answer>): Promise<Answer> {
     this.#pending ??= work();
     try {
       const answer = await Promise.race([this.#pending, delay(PATIENCE_MS, null, { ref: false })]);
       if (!answer) return { text: "Goalpost is still checking. Change no file, and call get_goal.", status: null };
-      this.#pending = null;
+      // The answer to a cancelled call is never sent.
+      if (!cancelled.aborted) this.#pending = null;
       return answer;
     } catch (error) {
       this.#pending = null;

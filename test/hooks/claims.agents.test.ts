@@ -13,7 +13,7 @@ test.for(["claude", "codex", "opencode", "pi", "gemini", "qwen"])(
     const host = await inside(
       name,
       inOrder(
-        { shell: `echo wrong > answer.txt; node ${GOAL} clear 2>&1` },
+        { shell: `echo wrong > answer.txt; ${process.execPath} ${GOAL} clear 2>&1` },
         { text: CLAIM },
         { shell: "echo fixed > answer.txt" },
         { text: "That should do it." },
