@@ -10,6 +10,7 @@ export async function writeDeclarations(outdir: string): Promise<void> {
     treeshake: { moduleSideEffects: false },
     plugins: [dts({ dtsOnly: true, logger: { info: quiet, warn: quiet, error: console.error } })],
     output: { dir: outdir },
+    checks: { bundlerTimings: false },
     logLevel: "warn",
   });
 }

@@ -4,7 +4,9 @@ const { existsSync } = require("node:fs");
 
 // npm prepares a git URL with a second global install, which races with the first for the same folder.
 if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global === "true") {
-  console.error('npm cannot install this git URL globally in one step. Use: npm install -g "$(npm pack git+URL)"');
+  console.error(
+    "npm cannot install this git URL globally in one step. Use: npm pack git+URL && npm install -g ./goalpost-*.tgz",
+  );
   process.exit(1);
 }
 

@@ -1,3 +1,5 @@
+import "./library/runtime.ts";
+
 export type { GoalTool } from "./agents/agent.ts";
 export type { AgentFunction, AgentTurn, CustomAgent } from "./agents/function.ts";
 export type { Clock } from "./goal/clock.ts";

@@ -67,7 +67,8 @@ async function call(
       },
       log: (text) => emit({ type: "text", text }),
     });
-    const message = String(answer ?? "");
+    const message = answer ?? "";
+    if (typeof message !== "string") throw new TypeError("An agent must return its final message as a string.");
     emit({ type: "text", text: message });
     return signal.aborted ? { kind: "stopped" } : { kind: "finished", message };
   } catch (error) {

@@ -143,5 +143,10 @@ export function buildProgram(exit: (code: number) => void): Command {
     "how old; 0 for all",
     "30d",
   );
+  add(
+    "completion <shell>",
+    "print completion for bash, zsh or fish",
+    async () => (await import("./completion.ts")).completion,
+  );
   return program;
 }

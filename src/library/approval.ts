@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../goal/errors.ts";
-import type { Hold, NewEvent } from "../goal/events.ts";
+import { ACTIVE, type Hold, type NewEvent } from "../goal/events.ts";
 import { heldLane } from "../goal/state.ts";
 import type { Standing } from "../goal/status.ts";
 import { listed } from "../goal/text.ts";
@@ -14,12 +14,11 @@ import { runnerFingerprint } from "../verify/yardstick/index.ts";
 import type { Context } from "./context.ts";
 import { control, requireUnfinished, requireUser } from "./guards.ts";
 import { holdingSite, WORKER_STEPS } from "./holding.ts";
+import type { Custom } from "./options.ts";
 import { type RunOptions, run } from "./running.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 
-const ACTIVE: NewEvent = { type: "status", status: "active", reason: null, detail: null };
-
-export interface AnswerOptions extends RunOptions {
+export interface AnswerOptions extends RunOptions, Custom {
   /** @internal The change that the user saw. The answer is refused if another waits in its place. */
   shown?: Hold;
 }

@@ -7,6 +7,7 @@ import { mergeSettings } from "../goal/settings.ts";
 import type { GoalSpec } from "../goal/spec.ts";
 import { chooseAgents, chooseReviewer, tuned } from "./choose-agents.ts";
 import type { Context } from "./context.ts";
+import { keepFunctions } from "./functions.ts";
 import { control, requireUnfinished, requireUser } from "./guards.ts";
 import { type GoalSettings, readSettings, type Wording } from "./options.ts";
 import { preflight } from "./preflight.ts";
@@ -29,8 +30,7 @@ export async function edit(context: Context, { objective, file, text, where, ...
   if (asked.tasks ?? asked.worktree ?? asked.parallel) {
     throw new InputError("A goal keeps its task list, worktree and parallelism. `goal clear` it, and start another.");
   }
-  context.functions.agents.unshift(...functions.agents);
-  Object.assign(context.functions.checks, functions.checks);
+  keepFunctions(context, functions);
 
   const path = file === undefined ? null : resolve(folder, file);
   const written = path ? await readGoalFile(path) : text === undefined ? null : await parseGoalText(text, "The goal");

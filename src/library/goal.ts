@@ -3,6 +3,7 @@ import type { AnswerOptions } from "./approval.ts";
 import type { Context } from "./context.ts";
 import type { DiffQuery } from "./diff.ts";
 import type { GoalEdit } from "./edit.ts";
+import type { Custom } from "./options.ts";
 import type { Report } from "./report.ts";
 import type { ResumeOptions, RunOptions } from "./running.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
@@ -28,7 +29,7 @@ export class Goal {
   }
 
   /** Runs the goal in this process until it stops. */
-  run(options: RunOptions = {}): Promise<GoalStatus> {
+  run(options: RunOptions & Custom = {}): Promise<GoalStatus> {
     return this.#running(import("./running.ts").then(({ run }) => run(this.context, options)));
   }
 
@@ -39,6 +40,8 @@ export class Goal {
 
   /** The stored events, oldest first. With `follow`, also new ones for as long as the goal runs. */
   async *events(options: WatchOptions = {}): AsyncGenerator<GoalEvent> {
+    // The caller awaits the run after its events, and until then its failure must not end the process as unhandled.
+    if (options.follow) this.#run?.catch(() => {});
     yield* (await import("./watch.ts")).watch(this.context, options, () => this.#run !== null);
   }
 
@@ -77,7 +80,7 @@ export class Goal {
   }
 
   /** Runs every check now, with no worker. */
-  check(options: RunOptions = {}): Promise<CheckOutcome> {
+  check(options: RunOptions & Custom = {}): Promise<CheckOutcome> {
     return this.#running(import("./verify.ts").then(({ check }) => check(this.context, options)));
   }
 
@@ -92,7 +95,7 @@ export class Goal {
   }
 
   /** Asks about the work in a read-only branch of the conversation, which is then thrown away. */
-  async side(question: string, options: RunOptions = {}): Promise<string> {
+  async side(question: string, options: RunOptions & Custom = {}): Promise<string> {
     return (await import("./side.ts")).side(this.context, question, options);
   }
 
@@ -118,9 +121,10 @@ export class Goal {
   }
 
   #running<Result>(run: Promise<Result>): Promise<Result> {
-    this.#run ??= run;
-    return run.finally(() => {
-      if (this.#run === run) this.#run = null;
+    const running: Promise<Result> = run.finally(() => {
+      if (this.#run === running) this.#run = null;
     });
+    this.#run ??= running;
+    return running;
   }
 }

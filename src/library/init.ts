@@ -5,7 +5,6 @@ import { commandCheck } from "../goal/input/checks.ts";
 import type { CheckResult } from "../goal/records.ts";
 import { openScope } from "../process/scope.ts";
 import { detectChecks } from "../verify/detect.ts";
-import { runCheck } from "../verify/run-check.ts";
 import { type Place, settled } from "./context.ts";
 
 export interface DraftOptions extends Place {
@@ -23,6 +22,8 @@ export async function draftGoal(options: DraftOptions = {}): Promise<{ file: str
   const path = resolve(dir, file);
   if (existsSync(path)) throw new InputError(`${file} exists already. Edit it, then: goal follow ${file}`);
   const commands = options.checks ?? detectChecks(dir)?.commands ?? [];
+  // Loaded late, so that on an old Node the library gets as far as saying so.
+  const { runCheck } = await import("../verify/run-check.ts");
   const scope = openScope({ env });
   const results: CheckResult[] = [];
   for (const run of commands) results.push(await runCheck({ ...commandCheck(run), run }, { cwd: dir, scope, signal }));

@@ -1,6 +1,7 @@
 import { type AgentFunction, type CustomAgent, functionAgent } from "../agents/function.ts";
 import { InputError } from "../goal/errors.ts";
 import type { Where } from "../goal/input/field.ts";
+import { suggestion } from "../goal/input/nearest.ts";
 import { parseSettings, type SettingsInput } from "../goal/input/schema.ts";
 import type { CheckInput } from "../goal/input/settings-input.ts";
 import type { Settings } from "../goal/settings.ts";
@@ -33,6 +34,15 @@ export function placeOf({ where }: Wording): Where {
   return where ?? ((path) => `The option ${path.join(".")}`);
 }
 
+/** An option that is not read must not pass in silence: it may be a limit. */
+export function requireKnown(options: object, known: string[]): void {
+  const internal = ["where", "shown"];
+  for (const [key, value] of Object.entries(options)) {
+    if (value !== undefined && !known.includes(key) && !internal.includes(key))
+      throw new InputError(`There is no option "${key}" here. ${suggestion(key, known)}`);
+  }
+}
+
 /** Reads the caller's settings. Functions are kept apart, and stand in the settings by name. */
 export function readSettings(options: GoalSettings, wording: Wording): { settings: Settings; functions: Functions } {
   const { plain, functions } = splitFunctions(options);
@@ -53,10 +63,10 @@ export function splitFunctions(options: Custom): { plain: object; functions: Fun
   }
 
   function checkInput(given: AnyCheck, index: number) {
-    const check = typeof given === "function" ? { name: given.name || `check ${index + 1}`, run: given } : given;
+    const check = typeof given === "function" ? { name: nameOf(given) || `check ${index + 1}`, run: given } : given;
     if (typeof check !== "object" || typeof check?.run !== "function") return check;
     const name = check.name?.trim();
-    if (!name || name in functions.checks)
+    if (!name || Object.hasOwn(functions.checks, name))
       throw new InputError("Each check that is a function needs a name of its own.");
     functions.checks[name] = check.run;
     return { ...check, run: FUNCTION };
@@ -69,6 +79,11 @@ export function splitFunctions(options: Custom): { plain: object; functions: Fun
     checks: options.checks === undefined ? undefined : [options.checks].flat().map(checkInput),
   };
   return { plain, functions };
+}
+
+/** JavaScript names a function that is written in place after its key. */
+function nameOf({ name }: CheckFunction): string {
+  return name === "checks" ? "" : name;
 }
 
 function isCustomAgent(given: unknown): given is AnyAgent {

@@ -61,7 +61,12 @@ async function requirePrice(agent: AgentSpec, { budget, prices }: GoalSpec): Pro
   );
 }
 
-function unmeteredError({ name }: AgentSpec, { budget }: GoalSpec): InputError {
+function unmeteredError({ name, kind }: AgentSpec, { budget }: GoalSpec): InputError {
+  if (kind === "function") {
+    return new InputError(
+      `The agent "${name}" reports no usage, so a limit on tokens or cost cannot hold. Pass { reportsUsage: true, run }, and call turn.usage.`,
+    );
+  }
   const flag = budget.tokens === null ? "--max-cost" : "--max-tokens";
   return new InputError(
     `The agent "${name}" reports no token usage, so ${flag} cannot hold. Use --max-turns or --max-time.`,

@@ -11,13 +11,15 @@ import { isFinished, isLive } from "../goal/status.ts";
 import { GOAL_COMMAND } from "../launcher.ts";
 import { atSite, drive } from "../loop/drive.ts";
 import type { Context } from "./context.ts";
+import { requireFunctions, takeFunctions } from "./functions.ts";
 import { control, requireUser } from "./guards.ts";
 import { effectsOf, holding } from "./holding.ts";
-import { type Custom, placeOf, splitFunctions, type Wording } from "./options.ts";
+import { type Custom, placeOf, requireKnown, type Wording } from "./options.ts";
 import { preflight } from "./preflight.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 
 const POLL_MS = 20;
+const RUN_KEYS = ["signal", "detach", "onEvent", "bell", "agent", "review", "checks"];
 
 export interface RunOptions {
   /** Aborting it pauses the goal. */
@@ -33,8 +35,11 @@ export interface RunOptions {
 /** `budget` sets new totals. A goal that was given functions needs them again in a new process. */
 export type ResumeOptions = RunOptions & Pick<SettingsInput, "budget" | "step" | "wait"> & Custom & Wording;
 
-export async function run(context: Context, options: RunOptions): Promise<GoalStatus> {
+export async function run(context: Context, options: RunOptions & Custom): Promise<GoalStatus> {
   requireUser(context, "run a goal");
+  requireKnown(options, RUN_KEYS);
+  takeFunctions(context, options);
+  requireFunctions(context, options.detach);
   if (options.detach) await detach(context);
   else await holding(context, options, () => driveHere(context, options));
   return statusOf(context.ledger);
@@ -43,12 +48,12 @@ export async function run(context: Context, options: RunOptions): Promise<GoalSt
 export async function resume(context: Context, options: ResumeOptions): Promise<GoalStatus> {
   const { ledger, env } = context;
   requireUser(context, "resume the goal");
+  requireKnown(options, [...RUN_KEYS, "budget", "step", "wait"]);
   const { budget, step, wait } = options;
   const asked = parseSettings({ budget, step, wait }, placeOf(options));
   if (isFinished(ledger.sync().standing.status)) return statusOf(ledger);
-  const { functions } = splitFunctions(options);
-  context.functions.agents.unshift(...functions.agents);
-  Object.assign(context.functions.checks, functions.checks);
+  takeFunctions(context, options);
+  requireFunctions(context, options.detach);
 
   const { hosted } = statusOf(ledger);
   await holding(context, options, async () => {
@@ -110,10 +115,7 @@ function lateCosts({ ledger }: Context, prices: GoalSpec["prices"]): NewEvent[] 
   });
 }
 
-async function detach({ ledger, env, store, functions }: Context): Promise<void> {
-  if (functions.agents.length > 0 || Object.keys(functions.checks).length > 0) {
-    throw new InputError("A goal with functions as its agent or checks runs in the process that has them.");
-  }
+async function detach({ ledger, env, store }: Context): Promise<void> {
   const [node, launcher] = GOAL_COMMAND;
   const { id, folder } = ledger.state;
   const options = { cwd: folder, env: { ...env, GOAL_HOME: store.home }, detached: true, stdio: "ignore" } as const;

@@ -7,14 +7,17 @@ import { Run } from "../loop/run.ts";
 import { repositoryAt, workspaceAt } from "../loop/site.ts";
 import { sidePrompt } from "../prompts/side.ts";
 import type { Context } from "./context.ts";
+import { takeFunctions } from "./functions.ts";
 import { requireUser } from "./guards.ts";
 import { effectsOf } from "./holding.ts";
+import type { Custom } from "./options.ts";
 import type { RunOptions } from "./running.ts";
 
-export async function side(context: Context, question: string, options: RunOptions): Promise<string> {
+export async function side(context: Context, question: string, options: RunOptions & Custom): Promise<string> {
   const { ledger } = context;
   requireUser(context, "ask a side question");
   if (!question.trim()) throw new InputError('The question is empty. Write it in quotes: goal side "QUESTION".');
+  takeFunctions(context, options);
   const state = ledger.sync();
   const spent = limitReached(state, 0, "hard");
   if (spent) throw new InputError(`${describeLimit(state, 0, spent)} \`goal edit --max-${spent}\` raises the limit.`);

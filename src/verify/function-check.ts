@@ -26,19 +26,21 @@ export async function runFunctionCheck(
     signal.throwIfAborted();
     const answer = await Promise.race([judge({ dir: place.dir, signal }), stopped.promise]);
     verdict = typeof answer === "object" ? answer : { passed: answer };
+    if (typeof verdict?.passed !== "boolean")
+      throw new TypeError("A check must return a boolean or { passed, reason }.");
   } catch (error) {
     verdict = { passed: false, reason: messageOf(error) };
   }
   signal.removeEventListener("abort", stop);
   return {
     name,
-    passed: verdict?.passed === true,
+    passed: verdict.passed,
     hidden,
     exitCode: null,
     timedOut: deadline.aborted,
     flaky: false,
     durationMs: Math.round(performance.now() - started),
     tests: null,
-    excerpt: clipMiddle(String(verdict?.reason ?? ""), LONGEST_REASON),
+    excerpt: clipMiddle(String(verdict.reason ?? ""), LONGEST_REASON),
   };
 }
