@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Browser, chromium, type Page } from "playwright-core";
@@ -103,6 +104,8 @@ async function duringTurn<Result>(env: Env, id: string, work: (turn: AgentTurn) 
   async function run(turn: AgentTurn) {
     result = work(turn);
     await result;
+    // Progress, so that repeated measurements do not stall the goal.
+    writeFileSync(join(turn.dir, "count.txt"), `${turn.number}\n`);
     return "Measured.";
   }
   const again = { agent: { name: "scripted", reportsUsage: true, run }, checks: [{ name: "count", run: () => false }] };
