@@ -58,6 +58,8 @@ export type LaneEvent =
   | { type: "check_finished"; result: CheckResult; on: CheckSubject }
   /** `results` is null when the checks were interrupted, or were not the goal's regular ones. */
   | { type: "checked"; tree: Tree; results: CheckResult[] | null; flipped: boolean; wrote: CheckWrites }
+  /** Files in the workspace that Goalpost's own output goes to. Like what the checks write, they are nobody's work. */
+  | { type: "output_found"; paths: string[] }
   /** What the checks say has changed, and not by the agent's honest work. */
   | { type: "floor_moved"; floor: CheckResult[]; accepted: CheckResult[] }
   | { type: "commit_due"; tasks: string[] }
@@ -89,6 +91,8 @@ export type Activity =
   | { type: "warning"; text: string };
 
 export const ACTIVITY_TYPES: readonly Activity["type"][] = ["text", "tool", "tool_result", "warning"];
+
+export const ACTIVE: NewEvent = { type: "status", status: "active", reason: null, detail: null };
 
 /** Identifies the installed test runners, which snapshots leave out. */
 export type Runners = Record<string, { version: string; digest: string }>;

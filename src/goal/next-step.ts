@@ -57,6 +57,7 @@ export function nextStep(state: GoalState, lane: Lane, moment: Moment): Step {
   const toFinish = (other: Lane) => other.turn || other.stage === "finished" || other.stage === "merged";
   if (lane.id === undefined && !outOfTime && state.lanes.some(toFinish)) return { do: "fan_out" };
   if (lane.trouble) return block(lane.trouble.reason, lane.trouble.detail);
+  if (hasLostItsTask(state, lane)) return { do: "stop", standing: null };
 
   const userGoesFirst = !spent && unheardMessages(state, lane).length > 0 && state.spec.parallel === 1;
   if (lane.claimed && !userGoesFirst) return claimStep(state, lane, moment);
@@ -72,9 +73,16 @@ export function nextStep(state: GoalState, lane: Lane, moment: Moment): Step {
   return workStep(state, lane, moment);
 }
 
+/** The user has removed a parallel task from the list, or marked it as done. */
+function hasLostItsTask(state: GoalState, { id }: Lane): boolean {
+  return id !== undefined && !openTasks(state).some((task) => task.id === id);
+}
+
 /** The next stage in proving a claim: the checks, then the review, then the verdict. */
 function claimStep(state: GoalState, lane: Lane, moment: Moment): Step {
   const { reviewer } = state.spec;
+  // What a reviewer found goes to the agent even if the user has edited files since.
+  if (reviewer && lane.review?.passed === false && lane.review.tree === lane.proof?.tree) return { do: "conclude" };
   if (lane.proof?.tree !== lane.tree) return { do: "prove" };
   if (!reviewer || lane.review?.tree === lane.tree) return { do: "conclude" };
 

@@ -20,7 +20,9 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       const rechecked = sameChecks
         ? {}
         : ({ recheck: "floor", checkedTree: null, finalResults: [] } satisfies Partial<Lane>);
-      return { ...FRESH_START, ...told, ...rechecked, conversation: null, claimed: false, proof: null, review: null };
+      const outdated = turn && event.spec.objective !== state.spec.objective && { turn: { ...turn, outdated: true } };
+      const voided = { conversation: null, claimed: false, proof: null, review: null };
+      return { ...FRESH_START, ...told, ...rechecked, ...outdated, ...voided };
     }
     case "message": {
       const answered = turn?.signal?.kind === "ask" ? { turn: { ...turn, signal: null } } : {};
@@ -82,6 +84,8 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       return event.on === "workspace" ? { checking: true } : {};
     case "checked":
       return checked(lane, event);
+    case "output_found":
+      return { artifacts: union(lane.artifacts, event.paths) };
     case "floor_moved": {
       const baseline = event.floor.map((start) => lane.baseline.find(({ name }) => name === start.name) ?? start);
       return { baseline, floor: event.floor, accepted: event.accepted, recheck: null };
@@ -148,7 +152,7 @@ export function reduceLane(lane: Lane, event: GoalEvent, state: GoalState): Part
       };
 
     case "lane_finished":
-      return { stage: "finished", conflicts: [] };
+      return { stage: "finished", conflicts: [], passedTree: lane.tree };
     case "lane_rebased":
       return { base: event.base, reference: event.reference, conflicts: event.conflicts, accepted: event.accepted };
     case "lane_returned":

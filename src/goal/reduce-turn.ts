@@ -25,6 +25,7 @@ export function turnStarted(lane: Lane, event: EventOf<"turn_started">): Partial
       paths: [],
       marked: [],
       newTree: false,
+      outdated: false,
     },
     lastTurn: number,
     task,

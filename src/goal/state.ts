@@ -81,6 +81,8 @@ export interface Lane {
   volatile: string[];
   rewritten: string[];
   conflicts: string[];
+  /** The files on which a parallel task passed in its own worktree. */
+  passedTree: Tree;
   /** The names of the tasks that a commit which is due will close. */
   commitDue: string[] | null;
   /** The files at the last commit; empty before the first. */
@@ -152,6 +154,8 @@ export interface OpenTurn extends TurnStart {
   paths: string[];
   marked: string[];
   newTree: boolean;
+  /** The user has changed the objective since its prompt, so it cannot claim the goal. */
+  outdated: boolean;
 }
 
 export interface Conversation {
@@ -189,6 +193,7 @@ export function newLane(id: string | undefined, dir: string, branch: string | nu
     volatile: [],
     rewritten: [],
     conflicts: [],
+    passedTree: "",
     commitDue: null,
     committedTree: "",
     commitProblem: null,

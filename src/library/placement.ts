@@ -10,8 +10,9 @@ import type { Store } from "../store/store.ts";
 import { openRepository } from "../workspace/repository.ts";
 
 /** Two goals must not edit the same files. With `supersede`, a plan that only awaits confirmation makes way. */
-export function requireFreeFolder(store: Store, dir: string, supersede: boolean): void {
-  for (const row of store.unfinished().filter((other) => contains(other.dir, dir) || contains(dir, other.dir))) {
+export function requireFreeFolder(store: Store, dir: string, supersede: boolean, ownId?: string): void {
+  const others = store.unfinished().filter(({ id }) => id !== ownId);
+  for (const row of others.filter((other) => contains(other.dir, dir) || contains(dir, other.dir))) {
     const ledger = store.open(row);
     const { id, spec, standing, plan, main } = ledger.state;
     const isElsewhere = row.dir !== dir && (!ledger.held || contains(store.home, row.dir) || contains(store.home, dir));

@@ -27,12 +27,18 @@ export async function undo(context: Context, turn: number | undefined): Promise<
       return `Took back the last undo: ${listed(paths) || "no file differed"}.`;
     }
     const start = turnStart(ledger, turn ?? lastTurnWithWork(context));
+    const worktree = site.state.lanes.find(({ id, stage }) => id === start.lane && stage !== "merged");
+    if (worktree)
+      throw new InputError(
+        `Turn ${start.number} is not merged, so it changed no file here. Its work is in ${worktree.dir}.`,
+      );
     // Files that only the user has touched since are not the turn's to take back.
-    const touched = ledger
-      .events({ types: ["turn_settled", "writing"], after: start.seq })
-      .flatMap(({ paths }) => paths);
+    const since = ledger.events({ types: ["turn_settled", "writing"], after: start.seq }).filter(({ lane }) => !lane);
+    const touched = since.flatMap(({ paths }) => paths);
+    // A parallel task's turn began on its worktree's files. The workspace's are those that the next merge replaced.
+    const before = (start.lane && since.find((event) => event.type === "writing")?.replaces) || start.before;
     const replaced = site.lane.tree;
-    const paths = await putBack(site, start.before, touched, start.number);
+    const paths = await putBack(site, before, touched, start.number);
     if (paths.length === 0) return `The files are already as they were before turn ${start.number}.`;
     return `${overwritten(`Put back as before turn ${start.number}`, replaced, paths)}\nA second \`goal undo\` does the same.`;
   });

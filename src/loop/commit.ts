@@ -34,7 +34,7 @@ export async function commitPaths(site: Site, paths: string[], message: string):
 }
 
 /** A file that also holds the user's edits stays uncommitted. */
-function committable({ lane }: Site): string[] {
+export function committable({ lane }: Site): string[] {
   return without(lane.pending, lane.userPaths);
 }
 

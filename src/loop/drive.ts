@@ -5,6 +5,7 @@ import { keepAwake } from "../process/awake.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { announcer } from "./announcer.ts";
 import { loop } from "./loop.ts";
+import { excludeOwnOutput } from "./own-output.ts";
 import { type Effects, Run } from "./run.ts";
 import { Site } from "./site.ts";
 import { noticeUserEdits } from "./user-edits.ts";
@@ -17,6 +18,7 @@ export async function atSite<Result>(ledger: Ledger, effects: Effects, work: (si
   try {
     const site = await Site.open(run, ledger.state.main);
     try {
+      await excludeOwnOutput(site);
       await noticeUserEdits(site);
       return await work(site);
     } finally {

@@ -49,7 +49,7 @@ export async function judge(site: Site): Promise<void> {
   const claimsGoal = claims && passed.length === open;
   const gained = accepted && (progress || claims) && (better || allPass(results));
   if (passed.length > 0 || (gained && !(await awaitsProof(site, claimsGoal)))) events.push(...commitDue(site, passed));
-  if (claimsGoal) events.push({ type: "claimed" });
+  if (claimsGoal && !site.lane.turn?.outdated) events.push({ type: "claimed" });
   site.record(...events);
 }
 

@@ -21,12 +21,13 @@ export async function merge(main: Site, site: Site): Promise<void> {
   await noticeUserEdits(main);
   if (site.lane.base !== main.lane.tree) await catchUp(main, site);
   if (site.lane.stage !== "finished") return;
-  if (site.lane.checkedTree !== site.lane.tree && !(await stillPasses(site, task))) return;
+  if (site.lane.passedTree !== site.lane.tree && !(await stillPasses(site, task))) return;
 
-  // The user may have saved a file while the checks ran; then the merge starts over.
+  // The user may have saved one of the task's files while the checks ran; then the merge starts over.
   await noticeUserEdits(main);
-  if (site.lane.base !== main.lane.tree) return;
-  const paths = await workOf(site, main.lane.tree);
+  const paths = await workOf(site, site.lane.base);
+  const saved = new Set((await main.workspace.changes(site.lane.base, main.lane.tree)).map(({ path }) => path));
+  if (paths.some((path) => saved.has(path))) return;
   const { edits, events } = await marking(main, [task], true);
   const written = await edited(main, main.lane.tree, new Map([...takenFrom(site.lane.tree, paths), ...edits]), true);
   const isLast = openTasks(main.state).every(({ id }) => id === task.id);

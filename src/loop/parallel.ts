@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { limitOnNextTurn } from "../goal/budget.ts";
 import { InputError } from "../goal/errors.ts";
-import type { Step } from "../goal/next-step.ts";
-import { findLane, heldLane, type Lane, openTasks } from "../goal/state.ts";
-import { isLive, type Standing } from "../goal/status.ts";
+import { nextStep, type Step } from "../goal/next-step.ts";
+import { findLane, heldLane, type Lane } from "../goal/state.ts";
+import { isLive } from "../goal/status.ts";
 import { readyTasks } from "../goal/task-order.ts";
 import type { Repository } from "../workspace/types.ts";
 import { commitPaths } from "./commit.ts";
@@ -21,13 +21,13 @@ export async function fanOut(main: Site, loop: Loop): Promise<void> {
   const { run, repository } = main;
   if (!repository) throw new InputError("--parallel needs a git repository.");
   const running = new Map<string, Promise<void>>();
-  const stopped = new Map<string, Standing | null>();
+  const stopped = new Set<string>();
   const inOrder = queue();
 
   for (;;) {
-    for (const task of startable(main, new Set([...running.keys(), ...stopped.keys()]), running.size)) {
+    for (const task of startable(main, new Set([...running.keys(), ...stopped]), running.size)) {
       const job = runTask(main, repository, task, loop, inOrder)
-        .then((standing) => void stopped.set(task, standing))
+        .then(() => void stopped.add(task))
         .catch((error) => run.fail(error))
         .finally(() => running.delete(task));
       running.set(task, job);
@@ -37,8 +37,12 @@ export async function fanOut(main: Site, loop: Loop): Promise<void> {
     await inOrder(() => takeRequests(main)).catch((error) => run.fail(error));
   }
   // A limit or a pause shows in the goal's own state. What only a task knows is passed on.
-  const blocked = [...stopped.values()].find((standing) => standing?.status === "blocked");
-  if (blocked && openTasks(main.state).length > 0) run.setStanding(blocked);
+  // It is decided anew, since the user may have answered a task's question while others ran.
+  const moment = run.moment();
+  for (const lane of main.state.lanes) {
+    const step = nextStep(main.state, lane, moment);
+    if (step.do === "stop" && step.standing?.status === "blocked") return run.setStanding(step.standing);
+  }
 }
 
 async function takeRequests(main: Site): Promise<void> {
@@ -53,7 +57,9 @@ function startable({ state, run }: Site, taken: Set<string>, busy: number): stri
   if (run.signal.aborted || !isLive(state.standing.status) || heldLane(state)) return [];
   const begun = state.lanes.flatMap(({ id }) => id ?? []);
   const stepped = state.spec.step && state.turns > state.turnsAtResume;
-  const mayBegin = !stepped && limitOnNextTurn(state, run.elapsedMs) === null;
+  // Bad credentials or a broken agent would meet every other task too.
+  const troubled = state.lanes.some(({ trouble }) => trouble);
+  const mayBegin = !stepped && !troubled && limitOnNextTurn(state, run.elapsedMs) === null;
   const ready = mayBegin ? readyTasks(state.tasks ?? [], new Set(state.setAside)).map(({ id }) => id) : [];
   return [...new Set([...begun, ...ready])].filter((id) => !taken.has(id)).slice(0, state.spec.parallel - busy);
 }
@@ -65,25 +71,22 @@ async function runTask(main: Site, repository: Repository, task: string, loop: L
     if (!findLane(main.state, task)) main.run.ledger.append({ type: "lane_opened", task, dir, branch });
     return findLane(main.state, task);
   });
-  const standing = lane && lane.stage !== "merged" ? await workUntilMerged(main, lane, loop, inOrder) : null;
-  if (findLane(main.state, task)?.stage !== "merged") return standing;
+  if (lane && lane.stage !== "merged") await workUntilMerged(main, lane, loop, inOrder);
+  if (findLane(main.state, task)?.stage !== "merged") return;
   await inOrder(() => repository.removeWorktree(root, branch));
   main.run.ledger.append({ type: "lane_removed", task });
-  return null;
 }
 
-async function workUntilMerged(main: Site, lane: Lane, loop: Loop, inOrder: InOrder): Promise<Standing | null> {
+async function workUntilMerged(main: Site, lane: Lane, loop: Loop, inOrder: InOrder): Promise<void> {
   const site = await Site.open(main.run, lane);
   try {
     await noticeUserEdits(site);
     for (;;) {
-      const step = await loop(site);
+      await loop(site);
       const mayMerge = site.lane.stage === "finished" && !main.run.signal.aborted && !heldLane(main.state);
       if (mayMerge) await inOrder(() => merge(main, site));
-      if (site.lane.stage === "merged") return null;
-      if (mayMerge) continue;
-      await keepOnBranch(site);
-      return step.do === "stop" ? step.standing : null;
+      if (site.lane.stage === "merged") return;
+      if (!mayMerge) return await keepOnBranch(site);
     }
   } finally {
     await site.close();

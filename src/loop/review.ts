@@ -1,9 +1,11 @@
 import type { AgentKey, Ending, NewEvent } from "../goal/events.ts";
+import type { Tree } from "../goal/records.ts";
 import { isRefunded } from "../goal/reduce-turn.ts";
 import { clip } from "../goal/text.ts";
 import { readReview, reviewPrompt } from "../prompts/review.ts";
 import { callAgent } from "./call-agent.ts";
-import { edited, overwritten, takenFrom, write } from "./files.ts";
+import { committable } from "./commit.ts";
+import { overwritten, write } from "./files.ts";
 import { artifactMatcher, isBookkeeping } from "./paths.ts";
 import { restEvents } from "./rests.ts";
 import type { Site } from "./site.ts";
@@ -28,11 +30,12 @@ export async function review(site: Site, key: AgentKey): Promise<void> {
     record: (...events) => site.record(...events.filter(({ type }) => type !== "conversation")),
   });
   await member.scope.sweep();
+  const verdict = readReview(message.replace(prompt.trim(), ""), site.state.spec);
   // In the sandbox the reviewer cannot write, so any change is the user's.
-  await (member.scope.confinement ? noticeUserEdits(site) : undoChanges(site));
+  if (!member.scope.confinement) await undoChanges(site);
+  else if (!verdict?.passed || (await mayStartOver(site))) await noticeUserEdits(site);
 
   if (!site.lane.claimed) return;
-  const verdict = readReview(message.replace(prompt.trim(), ""), site.state.spec);
   const events: NewEvent[] = verdict
     ? [{ type: "reviewed", review: { ...verdict, tree: lane.tree, agent } }]
     : failureOf(ending);
@@ -48,15 +51,29 @@ function failureOf(ending: Ending): NewEvent[] {
   return isRefunded(ending) && ending.failure.kind !== "missing" ? [] : [{ type: "review_failed", why: detail }];
 }
 
+/**
+ * Edits during a review send the claim round once more. A log would do so for ever, so after that the verdict on the
+ * proven files stands, unless the edits would be committed with them.
+ */
+async function mayStartOver(site: Site): Promise<boolean> {
+  const [latest] = site.run.ledger.events({ types: ["claimed", "reviewed"], limit: 1, newest: true });
+  if (latest?.type !== "reviewed") return true;
+  const due = new Set(site.spec.commit ? committable(site) : []);
+  return (await changedMeanwhile(site)).paths.some((path) => due.has(path));
+}
+
 async function undoChanges(site: Site): Promise<void> {
-  const { lane, workspace } = site;
-  const seen = await workspace.snapshot();
-  const paths = (await workspace.changes(lane.tree, seen)).map(({ path }) => path);
+  const { seen, paths } = await changedMeanwhile(site);
   if (paths.length === 0) return;
-  const { events } = await edited(site, seen, takenFrom(lane.tree, paths), false);
-  const isArtifact = artifactMatcher(lane);
-  const notable = paths.filter((path) => !isArtifact(path));
-  const text = overwritten("Files changed during the review, and were put back", seen, notable);
-  site.record(...events, ...(notable.length > 0 ? [{ type: "note", text } as const] : []));
+  const { tree } = site.lane;
+  const text = overwritten("Files changed during the review, and were put back", seen, paths);
+  site.record({ type: "writing", tree, paths, replaces: seen, commit: false }, { type: "note", text });
   await write(site);
+}
+
+async function changedMeanwhile({ lane, workspace }: Site): Promise<{ seen: Tree; paths: string[] }> {
+  const seen = await workspace.snapshot();
+  const isArtifact = artifactMatcher(lane);
+  const paths = (await workspace.changes(lane.tree, seen)).map(({ path }) => path);
+  return { seen, paths: paths.filter((path) => !isArtifact(path)) };
 }

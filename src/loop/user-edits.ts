@@ -25,7 +25,7 @@ export async function noticeUserEdits(site: Site): Promise<void> {
   const isArtifact = artifactMatcher(lane);
   const paths = (await workspace.changes(lane.tree, tree)).map(({ path }) => path).filter((path) => !isArtifact(path));
   const userPaths = await stillUncommitted(site, union(lane.userPaths, paths));
-  if (tree === lane.tree && userPaths.length === lane.userPaths.length) return;
+  if (paths.length === 0 && userPaths.length === lane.userPaths.length) return;
 
   // Saving a file that the agent has changed does not approve the agent's part of it.
   const agents = new Set((await workspace.changes(lane.reference, lane.tree)).map(({ path }) => path));

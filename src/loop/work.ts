@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { resumesConversation } from "../goal/context.ts";
-import type { Ending, NewEvent, TurnStart } from "../goal/events.ts";
+import { ACTIVE, type Ending, type NewEvent, type TurnStart } from "../goal/events.ts";
 import { nextStep, type Step } from "../goal/next-step.ts";
 import { readSignal } from "../goal/signals.ts";
 import { isPlanning } from "../goal/state.ts";
@@ -84,6 +84,7 @@ export async function beginTurn(site: Site, step: WorkStep, agent: { name: strin
     const prompt = workerPrompt({ ...state, spec: site.spec }, lane, turn, context);
     begun = { ...turn, prompt };
     return site.stamped([
+      ...(state.standing.status === "usage_limited" ? [ACTIVE] : []),
       { type: "turn_started", ...turn, prompt: clipMiddle(prompt, STORED.prompt), turn: turn.number },
     ]);
   });
