@@ -48,7 +48,7 @@ test("every command that the skill shows does what it says", { timeout: 300_000 
   expect(await run("goal doctor")).toContain("git");
   await run("goal init");
   expect(place.read("GOAL.md")).toContain("npm test");
-  place.write({ "GOAL.md": blocks("markdown")[0] });
+  place.write({ "GOAL.md": blocks("text")[0] });
 
   agentDoes("sleep 600");
   await run("goal follow GOAL.md --detach");

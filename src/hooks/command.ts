@@ -5,6 +5,7 @@ import type { Goal } from "../library/goal.ts";
 import { createHosted, nextTurn, pickUp, requireFinished } from "../library/hosted.ts";
 import { parsed } from "../tui/arguments.ts";
 import { bind } from "./binding.ts";
+import { isInPlanMode } from "./conversation.ts";
 import { commandIn, type HookCall, type HookOutput } from "./protocol.ts";
 import { promptReply, refusal, userText } from "./replies.ts";
 
@@ -24,7 +25,7 @@ export async function obey(call: HookCall, typed: string, goal: Goal | null, sig
   }
   if (goal && /^status$/i.test(typed))
     return refusal(userText(call, { status: goal.status(), prompt: null, notes: [] }));
-  if (call.input.permission_mode === "plan") return refusal("A goal needs to change files. Leave plan mode first.");
+  if (isInPlanMode(call)) return refusal("A goal needs to change files. Leave plan mode first.");
   if (!goal) return start(call, typed, signal);
   if (!/^(resume)?$/i.test(typed)) requireFinished(goal);
   pickUp(goal);

@@ -7,7 +7,7 @@ import { findGoal } from "../library/find.ts";
 import type { Goal } from "../library/goal.ts";
 import { interruptHosted, nextTurn, openTurnStart, verifyStop } from "../library/hosted.ts";
 import { bind, readBinding, unbind } from "./binding.ts";
-import { isUsersPrompt, missedInterrupt } from "./interrupts.ts";
+import { isInPlanMode, isUsersPrompt, missedInterrupt } from "./conversation.ts";
 import type { HookCall, HookOutput } from "./protocol.ts";
 import { promptReply, refusal, stopReply, userText } from "./replies.ts";
 
@@ -27,7 +27,7 @@ export async function respond(event: string, call: HookCall): Promise<HookOutput
   try {
     return await interruptible(async (signal) => {
       if (call.typed !== null) return onCommand(call, call.typed, goal, signal);
-      return goal && call.input.permission_mode !== "plan" ? handler(call, goal, signal) : null;
+      return goal && !isInPlanMode(call) ? handler(call, goal, signal) : null;
     });
   } finally {
     if (goal && isFinished(goal.status().status)) unbind(call.binding);

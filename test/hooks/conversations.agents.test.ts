@@ -99,6 +99,7 @@ test("claude: a false claim through goal mcp is answered with the verdict", asyn
   const create = { tool: "create_goal", input: { objective: "Make answer.txt say fixed.", checks: [CHECK] } };
   const pause = { shell: `${process.execPath} ${GOAL} pause 2>&1` };
   const host = await inside("claude", inOrder(create, claim, pause, FIX[0], claim, { text: "Done." }));
+  host.env.ENABLE_TOOL_SEARCH = "false";
   const servers = { mcpServers: { goalpost: { command: process.execPath, args: [GOAL, "mcp"] } } };
   await host.type("Set a goal.", "mcp__goalpost", "--mcp-config", JSON.stringify(servers));
   expect(host.asked[2].text).toContain("Your claim was refused");
@@ -165,9 +166,19 @@ test("pi: an interrupt pauses the goal, and /goalpost goes on", async () => {
   await until(async () => (await host.status()).status === "complete");
 });
 
-test("opencode: an interrupt pauses the goal", async () => {
+test("qwen: plan mode sets no goal", async () => {
+  const host = await inside("qwen", inOrder({ text: "A plan." }));
+  const qwen = host.launch(["--approval-mode", "plan", "-p", `/goalpost ${TYPED}`]);
+  qwen.child.stdin.end();
+  expect(await qwen.done).toContain("Leave plan mode first");
+  expect(host.asked).toHaveLength(0);
+});
+
+test("opencode: the plan agent sets no goal, and an interrupt pauses the goal", async () => {
   const host = await inside("opencode", inOrder({ hang: true }));
   const session = await openCodeSession(host);
+  await session.command(TYPED, "plan");
+  expect(host.asked).toHaveLength(0);
   const running = session.command(TYPED);
   await until(() => host.asked.length === 1);
   await session.abort();

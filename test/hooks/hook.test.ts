@@ -81,7 +81,7 @@ test("an agent that makes no progress is let go, and the command picks the goal 
   const host = hosted();
   await host.type(TYPED);
   expect([(await host.stop()).decision, (await host.stop()).decision]).toEqual(["block", "block"]);
-  expect(await host.stop()).toEqual({ systemMessage: expect.stringMatching(/stalled[^]*\/goalpost goes on/) });
+  expect(await host.stop()).toEqual({ systemMessage: expect.stringMatching(/stalled.*\/goalpost goes on/s) });
   expect(contextOf(await host.type(""))).toContain("Turn 4.");
 });
 

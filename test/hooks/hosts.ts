@@ -77,7 +77,8 @@ export async function openCodeSession(host) {
     });
   const { id } = await (await post("/session", { title: "Trial" })).json();
   return {
-    command: (typed) => post(`/session/${id}/command`, { command: "goalpost", arguments: typed, model: host.model }),
+    command: (typed, agent = "build") =>
+      post(`/session/${id}/command`, { command: "goalpost", arguments: typed, agent, model: host.model }),
     abort: () => post(`/session/${id}/abort`),
   };
 }

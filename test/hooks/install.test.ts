@@ -52,7 +52,7 @@ test.for([
   const { goal, bytes } = user({ [SETTINGS]: original });
   expect((await goal("install", "claude")).all).not.toContain("sk-secret");
   const text = new TextDecoder(name === "UTF-16" ? "utf-16le" : "utf-8").decode(bytes(SETTINGS));
-  expect(text).toMatch(/\/\/ Mine\.[^]*\/\/ Also mine\./);
+  expect(text).toMatch(/\/\/ Mine\..*\/\/ Also mine\./s);
   const { env, hooks } = parse(text);
   expect(env).toEqual({ KEY: "sk-secret" });
   expect(hooks.Stop.map(({ hooks }) => hooks[0].command)).toEqual([

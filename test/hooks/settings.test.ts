@@ -42,7 +42,7 @@ test("the config's checks, protected paths and reviewer hold beside what is aske
   const reviewer = "echo 'No newline.'; echo '<verdict>FAIL</verdict>'";
   const config = `sandbox = false\nchecks = ["test -e a"]\nprotect = ["a"]\nreviewer_cmd = "${reviewer}"\n`;
   const host = hosted({ a: "mine" }, { config });
-  expect(contextOf(await host.type(`${TYPED} --protect b`))).toMatch(/`test -e a`, `grep[^]*change them: a, b/);
+  expect(contextOf(await host.type(`${TYPED} --protect b`))).toMatch(/`test -e a`, `grep.*change them: a, b/s);
   host.write({ a: "changed", "answer.txt": "fixed\n" });
   expect((await host.stop()).reason).toContain("No newline.");
   expect(host.read("a")).toBe("mine");
@@ -56,7 +56,7 @@ test.runIf(process.platform === "linux")(
     mkdirSync(bin);
     for (const name of ["git", "sh", "touch"]) symlinkSync(findProgram(name, host.env), join(bin, name));
     const { reason } = await host.type("Fix it. --check 'touch ran'", {}, { PATH: bin });
-    expect(reason).toMatch(/bubblewrap[^]*sandbox = false in .*config\.toml/);
+    expect(reason).toMatch(/bubblewrap.*sandbox = false in .*config\.toml/s);
     expect(host.has("ran")).toBe(false);
   },
 );

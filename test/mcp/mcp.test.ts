@@ -18,13 +18,13 @@ test("a goal is created, a false claim gets the verdict, and a true one complete
   expect(await claim()).toMatchObject(refused("has no goal"));
 
   const { text } = await call("create_goal", GOAL);
-  expect(text).toMatch(/No reviewer will audit[^]*call update_goal[^]*it says broken/);
+  expect(text).toMatch(/No reviewer will audit.*call update_goal.*it says broken/s);
   expect(text).not.toMatch(/<promise>|ask_user/);
   expect(await call("create_goal", GOAL)).toMatchObject(refused("is unfinished"));
   expect(await call("get_goal")).toMatchObject({ status: "active", text: expect.stringContaining(GOAL.objective) });
 
   place.write({ "answer.txt": "wrong\n" });
-  expect(await claim()).toMatchObject({ status: "active", text: expect.stringMatching(/refused[^]*it says wrong/) });
+  expect(await claim()).toMatchObject({ status: "active", text: expect.stringMatching(/refused.*it says wrong/s) });
   place.write({ "answer.txt": "fixed\n" });
   expect(await claim()).toMatchObject({ status: "complete", isError: false });
   expect(await place.status()).toMatchObject({ status: "complete", turns: 2, agent: "Some-Editor" });

@@ -1,6 +1,7 @@
 import {
   createScanner,
   findNodeAtLocation,
+  getNodeValue,
   type Node,
   type ParseError,
   parseTree,
@@ -16,9 +17,11 @@ import { failAt } from "../../goal/input/text.ts";
 export class JsonText {
   text: string;
   readonly #name: string;
+  readonly #indent: string;
 
   constructor(name: string, text: string) {
     this.#name = name;
+    this.#indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
     this.text = text;
   }
 
@@ -55,6 +58,7 @@ export class JsonText {
   }
 
   replace(node: Node, value: unknown, depth: number): void {
+    if (JSON.stringify(getNodeValue(node)) === JSON.stringify(value)) return;
     this.#splice(node.offset, endOf(node), this.#printed(value, depth));
   }
 
@@ -84,15 +88,11 @@ export class JsonText {
   }
 
   #printed(value: unknown, depth: number): string {
-    return JSON.stringify(value, null, this.#indent()).replaceAll("\n", this.#newLine(depth));
+    return JSON.stringify(value, null, this.#indent).replaceAll("\n", this.#newLine(depth));
   }
 
   #newLine(depth: number): string {
-    return (this.text.includes("\r\n") ? "\r\n" : "\n") + this.#indent().repeat(depth);
-  }
-
-  #indent(): string {
-    return /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? "  ";
+    return (this.text.includes("\r\n") ? "\r\n" : "\n") + this.#indent.repeat(depth);
   }
 
   #splice(from: number, to: number, text: string): void {
