@@ -39,7 +39,7 @@ const AUTH = anyOf(
 );
 const TRANSIENT = anyOf(
   /rate.?limit|too many requests|resource.exhausted|overloaded|at capacity|high demand/,
-  /internal.?server.?error|bad gateway|service.?unavailable|gateway time-?out/,
+  /internal.?server.?error|server had an error|bad gateway|service.?unavailable|gateway time-?out/,
   /ECONN(REFUSED|RESET)|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|E(NET|HOST)UNREACH|socket hang up|fetch failed/,
   /connection.?(error|refused|reset|closed)|network error|unable to connect|stream disconnected|request timed out/,
   status("408|429|5\\d\\d"),
