@@ -117,5 +117,7 @@ function failureOf(error: unknown): Failure {
   if (error instanceof LostConversation) return { kind: "context", message: error.message };
   if (!(error instanceof RequestError)) return { kind: "other", message: messageOf(error) };
   const { message, data } = error;
-  return classifyText(data ? `${message} ${typeof data === "string" ? data : JSON.stringify(data)}` : message);
+  const failure = classifyText(data ? `${message} ${typeof data === "string" ? data : JSON.stringify(data)}` : message);
+  // The protocol carries no HTTP status, and OpenAI's 500 names none.
+  return failure.kind === "other" && /server had an error/i.test(message) ? { ...failure, kind: "transient" } : failure;
 }

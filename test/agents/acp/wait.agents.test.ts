@@ -14,14 +14,12 @@ test.each([
   { fixture: kimi, job: { tool: "Bash", input: { command, description, run_in_background: true } } },
   { fixture: copilot, job: { tool: "bash", input: { command, description, mode: "async" } } },
 ])("$fixture.name's background job lives on through a wait, on a scripted model", async ({ fixture, job }) => {
-  async function afterTheWait() {
-    goal.write({ go: "" });
-    await until(() => goal.read("answer.txt") === "fixed\n");
-    return { text: CLAIM };
-  }
-  const goal = await trial({ fixture }, inOrder(job, { text: "<wait>1s</wait>" }, afterTheWait));
+  const goal = await trial({ fixture }, inOrder(job, { text: "<wait>10s</wait>" }, { text: CLAIM }));
 
-  const { code, all } = await goal.follow("--no-review");
+  const running = goal.begin("--no-review", "--max-turns", "2", "--json");
+  await until(() => running.output.stdout.includes('"turn_ended"'));
+  goal.write({ go: "" });
+  const { code, all } = await running.done;
   expect(code, all).toBe(0);
   expect(goal.asked).toHaveLength(3);
   expect((await goal.status()).tokens).toMatchObject(goal.billed());
