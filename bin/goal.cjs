@@ -7,9 +7,11 @@ if (major > 22 || (major === 22 && minor >= 19)) {
   require("node:module").enableCompileCache(`${__dirname}/../dist/cache`);
   // Node 22 warns that its SQLite is experimental.
   if (major < 24) process.removeAllListeners("warning");
-  // An agent runs the hook at every stop, so that skips the command line's code.
-  if (process.argv[2] === "hook") require("../dist/hook.js").main(process.argv.slice(3));
-  else require("../dist/cli.js").main(process.argv.slice(2));
+  // What agents and scripts call again and again has a small bundle of its own.
+  const args = process.argv.slice(2);
+  if (args[0] === "hook") require("../dist/hook.js").main(args.slice(1));
+  else if (/^(status|--help|-h|--version)$/.test(args[0])) require("../dist/quick.cjs").main(args);
+  else require("../dist/cli.js").main(args);
 } else {
   require("./borrow-node.cjs");
 }

@@ -123,7 +123,7 @@ function branchedFrom(main: Lane, lane: Lane): Lane {
 function actionOf(event: GoalEvent): string | null | undefined {
   switch (event.type) {
     case "turn_started":
-      return `${event.agentName} is starting`;
+      return `${event.agentName} is at work`;
     case "text":
     case "warning":
       return event.text.trim() ? event.text : undefined;

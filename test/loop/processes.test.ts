@@ -42,7 +42,7 @@ test.each([
 test("row 30: a second loop in the folder is refused, naming the first", async () => {
   const { p } = await hanging();
   const { id, running, action } = await p.status();
-  expect([running, action.text]).toEqual([true, "command is starting"]);
+  expect([running, action.text]).toEqual([true, "command is at work"]);
   for (const args of [["run", "Other", ...DONE, "--agent-cmd", "true"], ["resume"]]) {
     expect(await p.goal(...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(id) });
   }
