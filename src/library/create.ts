@@ -40,7 +40,7 @@ export interface GoalOptions extends Place, GoalSettings, Wording {
 
 /** Checks and stores a goal. Nothing runs until `run` is called. */
 export async function createGoal(options: GoalOptions): Promise<Goal> {
-  const { dir: _, env: __, clock: ___, objective, file, plan, host, where, ...given } = options;
+  const { dir: _, env: __, clock: ___, objective, file, plan, host, where, ...given } = requireOptions(options);
   const { dir: folder, env, clock } = settled(options);
   const { settings: asked, functions } = readSettings(given, options);
   const config = await readConfig(env);
@@ -112,19 +112,24 @@ export async function createGoal(options: GoalOptions): Promise<Goal> {
 }
 
 /** Creates a goal, runs it until it stops, and gives its status. */
-export async function runGoal({
-  signal,
-  detach,
-  onEvent,
-  bell,
-  ...options
-}: GoalOptions & RunOptions): Promise<GoalStatus> {
+export async function runGoal(given: GoalOptions & RunOptions): Promise<GoalStatus> {
+  const { signal, detach, onEvent, bell, ...options } = requireOptions(given);
   const goal = await createGoal(options);
   try {
     return await goal.run({ signal, detach, onEvent, bell });
+  } catch (error) {
+    // The run was refused, and the goal must not stand in the way of the next try.
+    const { status, running } = error instanceof InputError ? goal.status() : {};
+    if (status === "active" && !running) await goal.clear();
+    throw error;
   } finally {
     goal.close();
   }
+}
+
+function requireOptions<Options>(given: Options): Options {
+  if (typeof given === "object" && given !== null) return given;
+  throw new InputError('A goal is given as options, such as { objective: "Fix the failing tests" }.');
 }
 
 /** With no objective and no file, a folder's GOAL.md is the goal, and PROMPT.md is a task list's standing prompt. */

@@ -115,9 +115,11 @@ export class Goal {
     (await import("./tasks.ts")).addTask(this.context, title, checks);
   }
 
-  /** Lets go of the store. The goal itself is not affected. */
+  /** Lets go of the store, once any run in this process has ended. The goal itself is not affected. */
   close(): void {
-    this.context.store.close();
+    const close = () => this.context.store.close();
+    if (this.#run) this.#run.then(close, close);
+    else close();
   }
 
   #running<Result>(run: Promise<Result>): Promise<Result> {

@@ -35,11 +35,16 @@ export function placeOf({ where }: Wording): Where {
 }
 
 /** An option that is not read must not pass in silence: it may be a limit. */
-export function requireKnown(options: object, known: string[]): void {
+export function requireRunOptions(options: object, further: string[] = []): void {
+  const known = ["signal", "detach", "onEvent", "bell", "agent", "review", "checks", ...further];
   const internal = ["where", "shown"];
   for (const [key, value] of Object.entries(options)) {
-    if (value !== undefined && !known.includes(key) && !internal.includes(key))
-      throw new InputError(`There is no option "${key}" here. ${suggestion(key, known)}`);
+    if (value === undefined || internal.includes(key)) continue;
+    if (!known.includes(key)) throw new InputError(`There is no option "${key}" here. ${suggestion(key, known)}`);
+    if (key === "signal" && !(value instanceof AbortSignal))
+      throw new InputError("The option signal must be an AbortSignal, such as controller.signal.");
+    if ((key === "onEvent" || key === "bell") && typeof value !== "function")
+      throw new InputError(`The option ${key} must be a function.`);
   }
 }
 

@@ -14,12 +14,11 @@ import type { Context } from "./context.ts";
 import { requireFunctions, takeFunctions } from "./functions.ts";
 import { control, requireUser } from "./guards.ts";
 import { effectsOf, holding } from "./holding.ts";
-import { type Custom, placeOf, requireKnown, type Wording } from "./options.ts";
+import { type Custom, placeOf, requireRunOptions, type Wording } from "./options.ts";
 import { preflight } from "./preflight.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 
 const POLL_MS = 20;
-const RUN_KEYS = ["signal", "detach", "onEvent", "bell", "agent", "review", "checks"];
 
 export interface RunOptions {
   /** Aborting it pauses the goal. */
@@ -37,7 +36,7 @@ export type ResumeOptions = RunOptions & Pick<SettingsInput, "budget" | "step" |
 
 export async function run(context: Context, options: RunOptions & Custom): Promise<GoalStatus> {
   requireUser(context, "run a goal");
-  requireKnown(options, RUN_KEYS);
+  requireRunOptions(options);
   takeFunctions(context, options);
   requireFunctions(context, options.detach);
   if (options.detach) await detach(context);
@@ -48,7 +47,7 @@ export async function run(context: Context, options: RunOptions & Custom): Promi
 export async function resume(context: Context, options: ResumeOptions): Promise<GoalStatus> {
   const { ledger, env } = context;
   requireUser(context, "resume the goal");
-  requireKnown(options, [...RUN_KEYS, "budget", "step", "wait"]);
+  requireRunOptions(options, ["budget", "step", "wait"]);
   const { budget, step, wait } = options;
   const asked = parseSettings({ budget, step, wait }, placeOf(options));
   if (isFinished(ledger.sync().standing.status)) return statusOf(ledger);
