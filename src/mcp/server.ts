@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { McpServer } from "@modelcontextprotocol/server";
+import { CLIENT_INFO_META_KEY, McpServer } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import * as z from "zod";
 import { ADAPTERS } from "../agents/adapters.ts";
@@ -52,7 +52,11 @@ function serverOf(tools: GoalTools): McpServer {
       description: "Set a goal that Goalpost will verify, when the user asks for one. Refused while one is unfinished.",
       inputSchema: NewGoal,
     },
-    (goal, { mcpReq }) => resultOf(tools.create(agentOf(server.server.getClientVersion()?.name), goal, mcpReq.signal)),
+    (goal, { mcpReq }) => {
+      // Newer clients name themselves in each request, older ones when they connect.
+      const client = Object(mcpReq.envelope)[CLIENT_INFO_META_KEY] ?? server.server.getClientVersion();
+      return resultOf(tools.create(agentOf(client?.name), goal, mcpReq.signal));
+    },
   );
   server.registerTool(
     "get_goal",
