@@ -109,7 +109,7 @@ function gaps(
     spec.reviewer && !review && "The work as it stands has not been reviewed.",
     silent.length > 0 && `The reviewer gave no evidence of its own for: ${listed(silent.map(({ text }) => text))}`,
     spec.allowTestChanges && "Changes to tests were allowed, so the original tests were not run.",
-    unchecked.length > 0 && `${plural(unchecked.length, "task")} had no check of its own.`,
+    unchecked.length > 0 && `No check of its own was run for ${plural(unchecked.length, "task")}.`,
     askFirst.length > 0 && `The agent was told to ask first, which nothing enforces: ${listed(askFirst)}`,
   ].filter((gap) => typeof gap === "string");
 }
