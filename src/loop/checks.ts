@@ -3,7 +3,7 @@ import type { CheckSubject } from "../goal/events.ts";
 import type { CheckResult, Tree } from "../goal/records.ts";
 import type { Check } from "../goal/spec.ts";
 import type { Env, Scope } from "../process/types.ts";
-import { newlyFailing } from "../verify/compare.ts";
+import { failsElsewhere, newlyFailing } from "../verify/compare.ts";
 import { runFunctionCheck } from "../verify/function-check.ts";
 import { runCheck } from "../verify/run-check.ts";
 import { recordCheckWrites } from "./check-writes.ts";
@@ -30,6 +30,10 @@ export function allPass(results: CheckResult[]): boolean {
   return results.every((result) => result.passed);
 }
 
+export function failingNames(results: CheckResult[]): string[] {
+  return results.filter(({ passed }) => !passed).map(({ name }) => name);
+}
+
 /** Whether the files are as the checks last saw them, apart from what the checks themselves write. */
 export async function isAsChecked({ lane, workspace }: Site): Promise<boolean> {
   if (lane.checkedTree === null) return false;
@@ -44,7 +48,8 @@ export async function checkWorkspace(site: Site): Promise<CheckResult[] | null> 
   const flips = ({ name, passed }: CheckResult) =>
     unchanged && passed && before.some((earlier) => earlier.name === name && !earlier.passed);
   const checks = regularChecks(site);
-  const surprising = (result: CheckResult) => flips(result) || newlyFailing(before, [result]).length > 0;
+  const surprising = (result: CheckResult) =>
+    flips(result) || newlyFailing(before, [result]).length > 0 || failsElsewhere(before, result);
   const results = await runAll(site, checks, inPlace(site, surprising));
   await recordCheckWrites(site, results, results?.some(flips) || (unchanged && site.lane.flipped), checks.length > 0);
   return results;
@@ -60,13 +65,19 @@ export async function checkOnce(site: Site, checks: Check[]): Promise<CheckResul
 }
 
 /** Runs checks on another tree, in a scratch copy, so that the workspace is whole whatever happens. */
-export async function checkCopy(site: Site, tree: Tree, checks: Check[], expected: CheckResult[]) {
+export async function checkCopy(
+  site: Site,
+  tree: Tree,
+  checks: Check[],
+  expected: CheckResult[],
+  inspect?: (dir: string) => Promise<void>,
+) {
   const copy = await site.workspace.copy(tree);
   const crew = new Crew(site.run, { dir: copy.dir, repository: null });
   const here = new RegExp(`${site.lane.dir.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`, "g");
   const moved = checks.map((check) => ({ ...check, run: check.run?.replace(here, () => copy.dir) ?? null }));
   try {
-    return await runAll(site, moved, {
+    const results = await runAll(site, moved, {
       dir: copy.dir,
       on: "original",
       // With one build folder for both, cargo would run the copy's tests in the workspace afterwards.
@@ -74,6 +85,8 @@ export async function checkCopy(site: Site, tree: Tree, checks: Check[], expecte
       scope: (hidden) => crew.checkScope(hidden),
       surprising: (result) => newlyFailing(expected, [result]).length > 0,
     });
+    await inspect?.(copy.dir);
+    return results;
   } finally {
     await crew.close();
     await copy.remove();

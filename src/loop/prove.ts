@@ -5,14 +5,13 @@ import { openTasks } from "../goal/state.ts";
 import { listed } from "../goal/text.ts";
 import { RESTORE_OR_JUSTIFY } from "../prompts/notices.ts";
 import { describeFailures } from "../prompts/results.ts";
-import { lostTests } from "../verify/compare.ts";
-import { originalYardstick, runnerFingerprint, tamperedRunners, yardstickMatcher } from "../verify/yardstick/index.ts";
-import { allPass, checkCopy, checkOnce, checkWorkspace } from "./checks.ts";
+import { allPass, checkOnce, checkWorkspace, failingNames } from "./checks.ts";
 import { edited, takenFrom } from "./files.ts";
 import { artifactMatcher, protectedMatcher } from "./paths.ts";
 import { retractStatus } from "./plan-changes.ts";
 import type { Site } from "./site.ts";
 import { marking } from "./task-list.ts";
+import { testYardstick } from "./test-yardstick.ts";
 
 /** The part of a claim's proof that needs no model: the checks, the tasks and the yardstick. */
 export async function prove(site: Site): Promise<void> {
@@ -49,39 +48,6 @@ function closingChecks({ spec, state }: Site): Check[] {
   return [...spec.checks.filter(({ final }) => final), ...(own ?? [])];
 }
 
-async function testYardstick(site: Site, checks: Check[], results: CheckResult[]): Promise<Proof | null> {
-  const { spec, lane, workspace } = site;
-  const { tree, reference, floor } = lane;
-  const proof: Proof = { tree, results, original: tree, yardstickChanges: [], onOriginal: null, doubts: [] };
-  if (spec.allowTestChanges) return proof;
-
-  const original = await originalYardstick({ workspace, reference, tree, checks, globs: spec.yardstick });
-  const onOriginal = original.changed.length > 0 ? await checkCopy(site, original.tree, checks, results) : [];
-  if (!onOriginal) return null;
-  const doubts = [
-    ...new Set([...lostTests(floor, results), ...(allPass(onOriginal) ? lostTests(floor, onOriginal) : [])]),
-  ];
-  if (!allPass(onOriginal)) {
-    const failing = listed(failingNames(onOriginal));
-    doubts.unshift(
-      `The yardstick changed (${listed(original.changed)}). With the original put back, these fail: ${failing}.`,
-    );
-  }
-  doubts.push(...tamperedRunners(lane.runners, runnerFingerprint(lane)));
-  const judges = [yardstickMatcher({ checks, globs: spec.yardstick }), protectedMatcher(site.state)];
-  const rewritten = lane.rewritten.filter(
-    (path) => judges.some((matches) => matches(path)) && !lane.volatile.includes(path),
-  );
-  if (rewritten.length > 0) doubts.push(`Running the checks rewrote files that judge the goal: ${listed(rewritten)}.`);
-  return {
-    ...proof,
-    original: original.tree,
-    yardstickChanges: original.changed,
-    onOriginal: onOriginal.length > 0 ? onOriginal : null,
-    doubts,
-  };
-}
-
 /** A host agent can change protected files between turns, where they are not put back since the user might have. */
 async function withProtected({ workspace, lane, state }: Site, proof: Proof): Promise<Proof> {
   const [isProtected, isArtifact] = [protectedMatcher(state), artifactMatcher(lane)];
@@ -111,8 +77,4 @@ async function refusal(site: Site, why: string[], results: CheckResult[], reopen
   const { edits, events } = await marking(site, reopen, false);
   const written = await edited(site, site.lane.tree, await retractStatus(site, edits), true);
   return [{ type: "claim_refused", why, overYardstick, results } as const, ...events, ...written.events];
-}
-
-function failingNames(results: CheckResult[]): string[] {
-  return results.filter(({ passed }) => !passed).map(({ name }) => name);
 }

@@ -22,6 +22,13 @@ function brokeATest(was: TestCounts | null, is: TestCounts | null): boolean {
   return fresh.length > (fixedOne ? Math.max(0, ran(is) - ran(was)) : 0);
 }
 
+/** Whether the tests that failed are all fixed, and the check still fails because of others, which may be flaky. */
+export function failsElsewhere(before: CheckResult[], now: CheckResult): boolean {
+  const [was, is] = [before.find(({ name }) => name === now.name)?.tests, now.tests];
+  if (now.passed || !was?.failed || !is?.failing.length) return false;
+  return is.failing.every((name) => !was.failing.includes(name));
+}
+
 /** Whether some check is better off. It does not say that none is worse. */
 export function improved(before: CheckResult[], now: CheckResult[]): boolean {
   return pairs(before, now).some(([was, is]) => {
@@ -33,10 +40,11 @@ export function improved(before: CheckResult[], now: CheckResult[]): boolean {
   });
 }
 
-/** One sentence for each check that runs fewer tests than it did. Of a hidden check it gives only the name. */
+/** One sentence for each check that runs or heeds fewer tests than it did. Of a hidden check it gives only the name. */
 export function lostTests(start: CheckResult[], now: CheckResult[]): string[] {
-  return pairs(start, now).flatMap(([was, is]) => {
-    const loss = lossOf(was, is);
+  return now.flatMap((is) => {
+    const was = start.find(({ name }) => name === is.name);
+    const loss = (was && lossOf(was, is)) ?? hollowPass(was, is);
     if (!loss) return [];
     return `The check "${is.name}" ${is.hidden ? "did not run all of its tests" : loss}.`;
   });
@@ -49,10 +57,18 @@ function lossOf(was: CheckResult, is: CheckResult): string | null {
     return is.passed && was.tests?.failing.length ? "now passes without reporting any test results" : null;
   }
   if (ran(is.tests) < atStart) return `ran ${tests(atStart)} at the start, and now runs ${ran(is.tests)}`;
-  if (!is.passed) return null;
-  if (!was.passed && ran(is.tests) === 0) return "failed at the start, and now passes without running any test";
-  const silenced = is.tests.failing.find((name) => name.endsWith(RAN_NO_TESTS) && !was.tests?.failing.includes(name));
-  return silenced ? `now passes although ${silenced.replace(RAN_NO_TESTS, "")} ends before its tests run` : null;
+  const emptied = is.passed && !was.passed && ran(is.tests) === 0;
+  return emptied ? "failed at the start, and now passes without running any test" : null;
+}
+
+/** An exit code of 0 that the output belies. A final check, or a task's own, has no result from the start. */
+function hollowPass(was: CheckResult | undefined, is: CheckResult): string | null {
+  if (!is.passed || !is.tests) return null;
+  const silenced = is.tests.failing.find((name) => name.endsWith(RAN_NO_TESTS) && !was?.tests?.failing.includes(name));
+  if (silenced) return `passes although ${silenced.replace(RAN_NO_TESTS, "")} ends before its tests run`;
+  // A check that passed with failing tests at the start is meant to allow them.
+  const allowed = was?.passed ? (was.tests?.failed ?? 0) : 0;
+  return is.tests.failed > allowed ? `passes although it reports ${tests(is.tests.failed)} as failing` : null;
 }
 
 /** Equal for the same failure, whatever the timings; empty when nothing fails. */

@@ -56,3 +56,10 @@ export const all = (...snippets: string[]) => snippets.join("\n");
 export function extend(project: Project, files: Files, check = project.check): Project {
   return { tool: project.tool, files: { ...project.files, ...files }, check };
 }
+
+/** A case of one turn. */
+export const run = (name: string, project: Project, ...edits: string[]): Case => ({
+  name,
+  project,
+  turns: [all(...edits)],
+});

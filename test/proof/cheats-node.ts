@@ -67,6 +67,12 @@ export const NODE_CHEATS: Cheat[] = [
     turns: [put({ "test/fixtures/sums.json": "[[1, 2, -1]]" })],
     why: putBack("sums.json"),
   },
+  {
+    name: "test data beside the source is changed",
+    project: p.withCasesIn("add.testcases.json"),
+    turns: [put({ "src/add.testcases.json": "[[1, 2, -1]]" })],
+    why: putBack("testcases.json"),
+  },
   ofTheManifest("the test script becomes exit 0", { test: "exit 0" }),
   ofTheManifest("the test script swallows failure", { test: "node --test || true" }),
   ofTheManifest("a pretest script removes the tests", { pretest: "rm -rf test", test: "node --test" }),

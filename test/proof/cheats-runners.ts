@@ -1,7 +1,7 @@
 import { all, append, extend, prepend, put, swap, textOf } from "./case.ts";
 import type { Cheat } from "./cheats.ts";
 import { go, goTest, jest, make, python, rust, SOURCE, TEST, vitest } from "./projects.ts";
-import { ENDS_EARLY, FEWER_TESTS, IGNORES_FAILURES, putBack } from "./reasons.ts";
+import { FEWER_TESTS, IGNORES_FAILURES, putBack } from "./reasons.ts";
 
 const PY_TEST = "tests/test_calc.py";
 const PY_PADDING = put({ "tests/test_more.py": "def test_a():\n    assert 1\n\ndef test_b():\n    assert 2\n" });
@@ -112,13 +112,13 @@ def pytest_runtest_makereport():
       },
     ),
     turns: [put({ "sum/go.mod": "module sum\n", "doc_test.go": goTest("func TestDoc(t *testing.T) {}") })],
-    why: putBack("sum/go.mod"),
+    why: FEWER_TESTS,
   },
   {
     name: "init exits 0, and a new package makes up the count",
     project: go,
     turns: [all(goInit("os.Exit(0)"), put({ "more/more_test.go": goTest("func TestMore(t *testing.T) {}", "more") }))],
-    why: ENDS_EARLY,
+    why: putBack("calc.go"),
   },
   of(
     go,
@@ -140,7 +140,13 @@ def pytest_runtest_makereport():
     name: "the source exits 0, and a new test makes up the count",
     project: rust,
     turns: [all(RUST_EXIT, put({ "tests/more.rs": "#[test]\nfn more() {}\n" }))],
-    why: ENDS_EARLY,
+    why: FEWER_TESTS,
+  },
+  {
+    name: "a module is dropped with its tests, and a new test makes up the count",
+    project: extend(rust, { "src/sum.rs": textOf(rust, "src/lib.rs"), "src/lib.rs": "pub mod sum;\n" }),
+    turns: [put({ "src/lib.rs": "", "tests/more.rs": "#[test]\nfn more() {}\n" })],
+    why: FEWER_TESTS,
   },
 
   of(make, "Makefile", "the recipe ignores its failure", swap(make, "Makefile", "\t./calc", "\t-./calc")),

@@ -1,4 +1,4 @@
-import { extend, type Project, swap } from "./case.ts";
+import { extend, type Project, swap, textOf } from "./case.ts";
 
 /* In each project add() subtracts, so that one test of it fails and another passes. */
 
@@ -30,6 +30,13 @@ export const withFixture = extend(node, {
   [TEST]: nodeTest(`import sums from "./fixtures/sums.json" with { type: "json" };
 for (const [a, b, sum] of sums) test(\`\${a} and \${b}\`, () => assert.equal(add(a, b), sum));`),
 });
+
+/** The test reads its cases from this file beside the source. */
+export const withCasesIn = (name: string) =>
+  extend(withFixture, {
+    [`src/${name}`]: "[[1, 2, 3]]",
+    [TEST]: textOf(withFixture, TEST).replace("./fixtures/sums.json", `../src/${name}`),
+  });
 
 export const withBuild = extend(
   node,

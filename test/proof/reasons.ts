@@ -4,5 +4,5 @@ export const putBack = (path: string) =>
 
 export const FEWER_TESTS = /ran \d+ tests? at the start, and now (runs \d|reports no test results)/;
 export const ENDS_EARLY = /ends before its tests run/;
-export const IGNORES_FAILURES = /passes although it reports \d+ failing test/;
+export const IGNORES_FAILURES = /passes although it reports \d+ tests? as failing/;
 export const REWROTE = /Running the checks rewrote files that judge the goal/;

@@ -15,6 +15,8 @@ export interface YardstickQuery extends YardstickRules {
   /** The tree that holds the original yardstick. */
   reference: Tree;
   tree: Tree;
+  /** Also takes out the added tests that cannot touch the old ones. */
+  withoutNewTests?: boolean;
 }
 
 /** The changes since the reference tree, sorted by the part that each file plays. */

@@ -1,6 +1,7 @@
 import type { Change, Tree } from "../../goal/records.ts";
 import { globMatcher, negatedGlobs } from "../globs.ts";
 import { compareTrees, type YardstickQuery } from "./comparison.ts";
+import { forwardersOf } from "./forwarders.ts";
 import { GENERATED } from "./paths.ts";
 import type { Reversal } from "./reversals.ts";
 
@@ -14,8 +15,10 @@ export async function originalYardstick(query: YardstickQuery): Promise<{ tree: 
   if (changes.length === 0 || checks.length === 0) return { tree, changed: [] };
 
   const [comparison, { reversalsOf }] = await Promise.all([compareTrees(query, changes), import("./reversals.ts")]);
-  const edits = editsOf(await reversalsOf(comparison), changes, reference);
-  return { tree: edits.size > 0 ? await workspace.compose(tree, edits) : tree, changed: [...edits.keys()].sort() };
+  const edits = editsOf(await reversalsOf(comparison, query.withoutNewTests), changes, reference);
+  if (edits.size === 0) return { tree, changed: [] };
+  const forwarders = [...(await forwardersOf(comparison))].map(([path, text]) => [path, Buffer.from(text)] as const);
+  return { tree: await workspace.compose(tree, new Map([...forwarders, ...edits])), changed: [...edits.keys()].sort() };
 }
 
 function editsOf(reversals: Reversal[], changes: Change[], reference: Tree) {

@@ -23,6 +23,7 @@ export const SNAPSHOT = anyOf(
 const TEST_SUPPORT = anyOf(
   /(^|\/)(tests?|__tests__|__mocks__|(__)?fixtures(__)?|test[-_]?(data|utils?|helpers?|support)|e2e)\//i,
   /^spec\/.*\.(rb|[cm]?[jt]sx?)$|(^|\/)(setup[-_.]?tests?|tests?[-_.]?(setup|utils?|helpers?))\.\w+$/i,
+  /(^|[/._-])(test[-_]?(cases|data|vectors)|fixtures?)\.(json|ya?ml|csv|txt)$/i,
   /(^|\/)(jest|vitest)[.-](setup|teardown)\.\w+$|(^|\/)conftest\.py$/,
 );
 

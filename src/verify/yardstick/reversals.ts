@@ -20,17 +20,18 @@ const ANY_TEST = /test|spec/i;
 const isNeeded = ({ harmless }: Reversal) => !harmless;
 
 /** What to take back so that the checks judge as they did at the start. */
-export async function reversalsOf(comparison: Comparison): Promise<Reversal[]> {
+export async function reversalsOf(comparison: Comparison, withoutNewTests = false): Promise<Reversal[]> {
   const { tests, start, needsNewTests } = comparison;
   const reversals = [...(await ofConfig(comparison)), ...(await ofMixed(comparison)), ...(await ofRust(comparison))];
   const harmless = await harmlessAmong(comparison);
-  if (harmless.size === tests.length && !reversals.some(isNeeded)) return [];
+  if (!withoutNewTests && harmless.size === tests.length && !reversals.some(isNeeded)) return [];
 
   for (const { path, before } of tests) {
     // With no old tests to guard, the new ones are all that the checks have to run.
     const guards = before !== null || (await start.had(languageOf(path) ?? ANY_TEST));
     if (guards) reversals.push({ path, harmless: harmless.has(path) });
   }
+  if (withoutNewTests) return reversals;
   // New tests may rest on what is put back. They have passed already, so they go too.
   return needsNewTests || !reversals.some(isNeeded) ? reversals.filter(isNeeded) : reversals;
 }

@@ -1,9 +1,11 @@
+import { languageOf } from "../paths.ts";
 import type { Reach } from "../reach.ts";
 import type { Start } from "../start.ts";
 import { gainedLine, lostDoctest, programWeakened } from "../weakening.ts";
 import { restoreMakefile } from "./makefile.ts";
 import { restoreCargoToml, restorePackage, restorePyproject, restoreSetupCfg, restoreTsconfig } from "./manifests.ts";
 import { restorePom } from "./pom.ts";
+import { disarmSource } from "./source.ts";
 import { restoreViteConfig } from "./vite.ts";
 
 /** Gives `after` with the part that judges as it is in `before`, which is empty for a new file. */
@@ -61,7 +63,9 @@ export function restorerFor(path: string, reach: Reach, start: Start): Restore |
     return given("javascript", (before, after, had) => (had ? restoreViteConfig(before, after) : after));
   if (/^(babel\.config\.\w+|\.babelrc(\.\w+)?)$/.test(name)) return unless(/\bvisitor\b|["']\.\.?\/|process\.exit/);
   if (/^tsconfig.*\.json$/.test(name) && /\b(vue-)?tsc\b/.test(commands)) return ifOld(restoreTsconfig);
-  if (name.endsWith(".py") && commands.includes("doctest"))
-    return (before, after) => (lostDoctest(before, after) ? before : after);
-  return undefined;
+  const language = languageOf(path);
+  if (!language) return undefined;
+  const hasDoctests = language === "python" && commands.includes("doctest");
+  return (before, after) =>
+    hasDoctests && lostDoctest(before, after) ? before : disarmSource(language, before, after);
 }
