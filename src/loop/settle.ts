@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import type { NewEvent } from "../goal/events.ts";
+import { nextStep } from "../goal/next-step.ts";
 import type { Change, Tree } from "../goal/records.ts";
 import { isPlanning, type OpenTurn } from "../goal/state.ts";
 import { listed } from "../goal/text.ts";
@@ -10,11 +11,11 @@ import { readPlanChanges } from "./plan-changes.ts";
 import type { Site } from "./site.ts";
 
 /** Ends a turn's hold on the files: snapshots them, puts back what it may not change, and holds what needs approval. */
-export async function settle(site: Site): Promise<void> {
+export async function settle(site: Site, sparesJobs = wakesToWork(site)): Promise<void> {
   const { workspace, lane, state } = site;
   const { turn } = lane;
   if (!turn) return;
-  await site.crew.sweep();
+  if (!sparesJobs) await site.crew.sweep();
   const planning = isPlanning(state);
   // A turn that is still open here was cut off by a crash.
   const events: NewEvent[] =
@@ -39,7 +40,17 @@ export async function settle(site: Site): Promise<void> {
   const putBack = trespass.filter((path) => path !== state.spec.tasksFile || plan.marked.length === 0);
   if (putBack.length > 0) events.push(trespassNote(planning, seen, putBack));
   events.push(...plan.events, { type: "turn_settled", ...settled }, ...written.events);
-  site.record(...events, ...(planning ? [] : await holds(site, turn.before, tree, changes)));
+  const held = planning ? [] : await holds(site, turn.before, tree, changes);
+  // The user or the checks come next after all, and need files that keep still.
+  if (sparesJobs && (held.length > 0 || plan.marked.length > 0 || !wakesToWork(site))) return settle(site, false);
+  site.record(...events, ...held);
+}
+
+/** Jobs that outlast a wait live on if the next turn follows at once, since what they write is then that turn's work. */
+function wakesToWork({ run, lane }: Site): boolean {
+  if (!lane.turn?.jobsRunning) return false;
+  const moment = run.moment();
+  return nextStep(run.state, { ...lane, turn: null }, moment).do === "work";
 }
 
 function trespassNote(planning: boolean, seen: Tree, paths: string[]): NewEvent {
