@@ -1,13 +1,13 @@
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { DEFAULT_TIME_MS, defaultTurns } from "../goal/budget.ts";
+import { type Env, withHome } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import { acceptanceLines } from "../goal/input/acceptance.ts";
+import { present } from "../goal/input/field.ts";
 import type { Task } from "../goal/records.ts";
 import type { Settings } from "../goal/settings.ts";
 import type { GoalSpec } from "../goal/spec.ts";
 import { grouped } from "../goal/text.ts";
-import type { Env } from "../process/types.ts";
 
 const LONGEST_OBJECTIVE = 2_000_000;
 
@@ -39,11 +39,6 @@ export function withObjective(spec: GoalSpec, text: string): GoalSpec {
 export function withSettings(spec: GoalSpec, settings: Settings, folder: string, env: Env): GoalSpec {
   const { checks, yardstick, allowTestChanges, pauseOn, context, completionPromise, commit, setup } = settings;
   const { turnTimeoutMs, idleTimeoutMs, everyMs, step, parallel, waitForQuota, sandbox } = settings;
-  const absolute = (path: string) =>
-    resolve(
-      folder,
-      path.replace(/^~(?=$|\/)/, () => env.HOME ?? homedir()),
-    );
   const given: Partial<GoalSpec> = {
     ...{ checks, yardstick, allowTestChanges, pauseOn, context, completionPromise, commit, setup },
     ...{ turnTimeoutMs, idleTimeoutMs, everyMs, step, parallel, waitForQuota },
@@ -51,9 +46,9 @@ export function withSettings(spec: GoalSpec, settings: Settings, folder: string,
     budget: { ...spec.budget, ...settings.budget },
     prices: { ...spec.prices, ...settings.prices },
     sandbox: sandbox === undefined ? undefined : sandbox ? "all" : "none",
-    writable: settings.writable?.map(absolute),
+    writable: settings.writable?.map((path) => resolve(folder, withHome(path, env))),
   };
-  return { ...spec, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) };
+  return { ...spec, ...present(given) };
 }
 
 function inWorkspace(glob: string, folder: string): string {

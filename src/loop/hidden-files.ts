@@ -1,15 +1,15 @@
 import { existsSync, statSync } from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { tmpdir } from "node:os";
 import { delimiter, dirname, resolve } from "node:path";
+import { type Env, homeOf } from "../goal/env.ts";
 import type { Check } from "../goal/spec.ts";
 import { contains, realPath } from "../process/sandbox/rules.ts";
-import type { Env } from "../process/types.ts";
 
 const SYSTEM_FOLDERS = ["/bin", "/dev", "/etc", "/lib", "/opt", "/proc", "/sys", "/usr"];
 
 /** The files outside the workspace that hidden checks name, with their folders where those hold nothing vital. */
 export function hiddenCheckFiles(checks: Check[], workspace: string, env: Env): string[] {
-  const home = env.HOME ?? homedir();
+  const home = homeOf(env);
   const programFolders = (env.PATH ?? "").split(delimiter).filter(Boolean);
   const vital = [workspace, home, env.TMPDIR ?? tmpdir(), "/tmp", ...programFolders].map((path) => realPath(path));
   const holdsVital = (path: string) => vital.some((folder) => contains(path, folder));

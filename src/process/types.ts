@@ -1,4 +1,6 @@
-export type Env = Record<string, string | undefined>;
+import type { Env } from "../goal/env.ts";
+
+export type { Env };
 
 /** What a sandboxed process may touch, by absolute path. All else is read-only, and the most specific path wins. */
 export interface Confinement {

@@ -1,13 +1,11 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Env } from "../process/types.ts";
+import { type Env, homeOf, xdgFolder } from "../goal/env.ts";
 
 /** The folder that holds the store. */
 export function goalHome(env: Env): string {
   if (env.GOAL_HOME) return resolve(env.GOAL_HOME);
-  if (env.XDG_STATE_HOME) return join(env.XDG_STATE_HOME, "goalpost");
-  const stateFolder = process.platform === "darwin" ? "Library/Application Support" : ".local/state";
-  return join(env.HOME ?? homedir(), stateFolder, "goalpost");
+  const usual = process.platform === "darwin" ? "Library/Application Support" : ".local/state";
+  return join(xdgFolder(env, "STATE") ?? join(homeOf(env), usual), "goalpost");
 }
 
 export function databasePath(home: string): string {

@@ -1,10 +1,9 @@
 import { spawn } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
+import type { Env } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import { codeOf, isWithin, pathFromBytes, pathToBytes } from "./paths.ts";
-
-export type Env = Record<string, string | undefined>;
 
 /** Where, and with which variables, git is run. */
 export interface Git {
@@ -69,7 +68,7 @@ function startFailure(error: Error, git: Git): Error {
   return new InputError("Goalpost needs git, and found none on the PATH. Install git and try again.");
 }
 
-export async function runForBytes(git: Git, args: string[], options?: RunOptions): Promise<Buffer> {
+async function runForBytes(git: Git, args: string[], options?: RunOptions): Promise<Buffer> {
   return Buffer.concat(await Array.fromAsync(stream(git, args, options)));
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, globSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { Env } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
-import { type Env, GitError, type Location, locate, realFolder, records, run, userGit } from "./git.ts";
+import { GitError, type Location, locate, realFolder, records, run, userGit } from "./git.ts";
 import { statOf } from "./paths.ts";
 import { addWorktree, removeWorktree, switchBranch } from "./repository/branches.ts";
 import { Committer } from "./repository/commit.ts";

@@ -1,5 +1,6 @@
+import type { Env } from "../goal/env.ts";
 import type { Tree } from "../goal/records.ts";
-import { type Env, GitError, stream } from "./git.ts";
+import { GitError, stream } from "./git.ts";
 import { Objects } from "./snapshot/objects.ts";
 import { allFiles, compareTrees, findFiles, idOf } from "./snapshot/trees.ts";
 import { damaged } from "./storage.ts";

@@ -1,6 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { type Env, type Git, GitError, locate, orNo, realFolder, run, userGit } from "./git.ts";
+import type { Env } from "../goal/env.ts";
+import { type Git, GitError, locate, orNo, realFolder, run, userGit } from "./git.ts";
 import { ifReachable } from "./paths.ts";
 import { borrowedIds, borrowObjects } from "./snapshot/borrow.ts";
 import { compose, merge } from "./snapshot/edit.ts";

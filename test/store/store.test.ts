@@ -1,8 +1,9 @@
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { DatabaseSync } from "node:sqlite";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { defaultSpec } from "../../src/library/spec.ts";
 import { hold } from "../../src/store/holder.ts";
+import { goalHome } from "../../src/store/home.ts";
 import { ACTIVITY_WINDOW } from "../../src/store/ledger.ts";
 import { Store } from "../../src/store/store.ts";
 import { scratchDir } from "../support/scratch.ts";
@@ -58,4 +59,12 @@ test("a store from a newer release is refused", () => {
   sqlite.exec("PRAGMA user_version = 99");
   sqlite.close();
   expect(() => new Store(env)).toThrow(/newer Goalpost/);
+});
+
+test("an empty HOME or a relative XDG_STATE_HOME does not put the store in the workspace", () => {
+  vi.stubEnv("HOME", "");
+  onTestFinished(() => vi.unstubAllEnvs());
+  expect(isAbsolute(goalHome({ HOME: "" }))).toBe(true);
+  expect(goalHome({ HOME: "/h", XDG_STATE_HOME: "state" })).toBe(goalHome({ HOME: "/h" }));
+  expect(goalHome({ HOME: "/h", XDG_STATE_HOME: "/state" })).toBe("/state/goalpost");
 });

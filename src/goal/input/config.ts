@@ -1,29 +1,17 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import { isAbsolute, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
+import { type Env, homeOf, withHome, xdgFolder } from "../env.ts";
 import { InputError } from "../errors.ts";
 import type { Settings } from "../settings.ts";
 import type { KeyPath } from "./field.ts";
 import { parseSettings } from "./schema.ts";
 import { lineAt, readTextFile, withPlainSpaces } from "./text.ts";
 
-type Env = Readonly<Record<string, string | undefined>>;
-
 const KEY_AND_EQUALS = /^[\w. \t\u00A0-]*(?:=[ \u00A0]*)?/gm;
 
 export function configPath(env: Env, platform = process.platform): string {
-  return join(configFolder(env, platform), "goalpost", "config.toml");
-}
-
-function configFolder(env: Env, platform: NodeJS.Platform): string {
-  // The XDG specification says to ignore a relative path.
-  if (env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)) return env.XDG_CONFIG_HOME;
-  if (platform === "win32") return env.APPDATA || join(homeOf(env), "AppData", "Roaming");
-  return platform === "darwin" ? join(homeOf(env), "Library", "Application Support") : join(homeOf(env), ".config");
-}
-
-function homeOf(env: Env): string {
-  return env.HOME || env.USERPROFILE || homedir();
+  const usual = platform === "darwin" ? "Library/Application Support" : ".config";
+  return join(xdgFolder(env, "CONFIG") ?? join(homeOf(env), usual), "goalpost", "config.toml");
 }
 
 export async function readConfig(env: Env): Promise<Settings> {
@@ -32,7 +20,7 @@ export async function readConfig(env: Env): Promise<Settings> {
   const text = withPlainSpaces(readTextFile(path).replace(/\r\n?/g, "\n"), KEY_AND_EQUALS);
   const settings = parseSettings(await parseToml(text, path), (keyPath) => `${path}:${lineOfKey(text, keyPath)}`);
   for (const agent of Object.values(settings.agents ?? {})) {
-    agent.writable = agent.writable.map((folder) => resolve(homeOf(env), folder.replace(/^~(?=$|[\\/])/, ".")));
+    agent.writable = agent.writable.map((folder) => resolve(homeOf(env), withHome(folder, env)));
   }
   return settings;
 }

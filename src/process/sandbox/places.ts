@@ -1,6 +1,5 @@
-import { homedir } from "node:os";
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import type { Env } from "../types.ts";
+import { type Env, homeOf } from "../../goal/env.ts";
 
 export interface PackageCache {
   /** The cache is made ahead of time only if one of these is installed. */
@@ -10,9 +9,7 @@ export interface PackageCache {
 
 const onMac = process.platform === "darwin";
 
-export function homeOf(env: Env): string {
-  return env.HOME || homedir();
-}
+export { homeOf };
 
 /** Where programs of this system keep what they can download again. */
 export function cacheHome(env: Env): string {

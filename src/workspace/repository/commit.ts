@@ -1,7 +1,8 @@
 import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Env } from "../../goal/env.ts";
 import { messageOf } from "../../goal/errors.ts";
-import { asRecords, type Env, type Git, GitError, orNo, records, run } from "../git.ts";
+import { asRecords, type Git, GitError, orNo, records, run } from "../git.ts";
 import { foldersOf, hasRealFolders, statOf } from "../paths.ts";
 import { assertInside } from "../snapshot/restore.ts";
 import { isDiskFull } from "../storage.ts";

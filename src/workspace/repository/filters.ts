@@ -1,5 +1,6 @@
 import { relative, resolve } from "node:path";
-import { type Env, type Git, run } from "../git.ts";
+import type { Env } from "../../goal/env.ts";
+import { type Git, run } from "../git.ts";
 import { isWithin, statOf } from "../paths.ts";
 import type { Settings } from "./settings.ts";
 

@@ -5,7 +5,8 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { createDeflate, deflateSync, inflateSync } from "node:zlib";
-import { type Env, type Git, GitError, NO_OUTSIDE_SETTINGS, stream } from "../git.ts";
+import type { Env } from "../../goal/env.ts";
+import { type Git, GitError, NO_OUTSIDE_SETTINGS, stream } from "../git.ts";
 import { statOf } from "../paths.ts";
 import { damaged, writeWhole } from "../storage.ts";
 

@@ -13,7 +13,6 @@ test("the config is in the platform's folder", () => {
   const file = join("goalpost", "config.toml");
   expect(configPath({ HOME: "/h", XDG_CONFIG_HOME: "relative" }, "linux")).toBe(join("/h/.config", file));
   expect(configPath({ HOME: "/h" }, "darwin")).toBe(join("/h/Library/Application Support", file));
-  expect(configPath({ APPDATA: "/a" }, "win32")).toBe(join("/a", file));
 });
 
 test("no config is no settings", async () => {
