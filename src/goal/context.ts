@@ -1,5 +1,5 @@
+import type { Lane } from "./lane.ts";
 import type { ContextMode } from "./spec.ts";
-import type { Lane } from "./state.ts";
 
 /** Providers keep a prompt cached for five minutes at the least. */
 const CACHE_LIFE_MS = 5 * 60_000;

@@ -1,6 +1,7 @@
 import { describeLimit, limitOnNextTurn, limitReached } from "./budget.ts";
 import type { AgentKey, Rest, SleepReason } from "./events.ts";
-import { type GoalState, heldLane, isPlanning, type Lane, openTasks, unheardMessages } from "./state.ts";
+import type { Lane } from "./lane.ts";
+import { type GoalState, heldLane, isPlanning, openTasks, unheardMessages } from "./state.ts";
 import { type BlockReason, isLive, type Limit, type Standing } from "./status.ts";
 import { readyTasks } from "./task-order.ts";
 import { listed } from "./text.ts";

@@ -1,6 +1,7 @@
 import type { EventOf, GoalEvent } from "./events.ts";
+import type { Lane } from "./lane.ts";
 import { turnEnded, turnJudged, turnSettled, turnStarted, union, without } from "./reduce-turn.ts";
-import type { GoalState, Lane } from "./state.ts";
+import type { GoalState } from "./state.ts";
 
 const FEEDBACK_KEPT = 12;
 const REVIEW_TRIES = 2;

@@ -1,5 +1,6 @@
 import type { Ending, EventOf } from "./events.ts";
-import type { GoalState, Lane, OpenTurn } from "./state.ts";
+import type { Lane, OpenTurn } from "./lane.ts";
+import type { GoalState } from "./state.ts";
 import { headline } from "./text.ts";
 
 const FAILURES_IN_A_ROW = 3;

@@ -1,8 +1,9 @@
 import { tokensUsed } from "./budget.ts";
 import type { EventOf, GoalEvent, Spender } from "./events.ts";
+import { type Lane, newLane } from "./lane.ts";
 import { reduceLane } from "./reduce-lane.ts";
 import { isRefunded } from "./reduce-turn.ts";
-import { findLane, type GoalState, type Lane, newLane, type Spend } from "./state.ts";
+import { findLane, type GoalState, type Spend } from "./state.ts";
 import { headline } from "./text.ts";
 
 const MESSAGES_KEPT = 50;

@@ -1,7 +1,8 @@
 import type { NewEvent } from "../goal/events.ts";
+import type { OpenTurn } from "../goal/lane.ts";
 import type { Task } from "../goal/records.ts";
 import { isRefunded } from "../goal/reduce-turn.ts";
-import { isPlanning, type OpenTurn, openTasks } from "../goal/state.ts";
+import { isPlanning, openTasks } from "../goal/state.ts";
 import { errorLogEntry } from "../prompts/results.ts";
 import { logError } from "../tasks/memory.ts";
 import { failureSignature, improved, lostTests, newlyFailing } from "../verify/compare.ts";

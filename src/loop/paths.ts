@@ -1,5 +1,6 @@
 import { isAbsolute, relative } from "node:path";
-import type { GoalState, Lane } from "../goal/state.ts";
+import type { Lane } from "../goal/lane.ts";
+import type { GoalState } from "../goal/state.ts";
 import { isNotes } from "../tasks/memory.ts";
 import { globMatcher } from "../verify/globs.ts";
 

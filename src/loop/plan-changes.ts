@@ -1,6 +1,6 @@
 import type { NewEvent } from "../goal/events.ts";
+import type { OpenTurn } from "../goal/lane.ts";
 import type { Tree } from "../goal/records.ts";
-import type { OpenTurn } from "../goal/state.ts";
 import { readTaskList } from "../tasks/list.ts";
 import { reconcile } from "../tasks/reconcile.ts";
 import { statusLines, withoutCompleteStatus } from "../tasks/status-lines.ts";

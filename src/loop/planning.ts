@@ -1,8 +1,9 @@
 import { defaultTurns } from "../goal/budget.ts";
 import { InputError } from "../goal/errors.ts";
 import type { NewEvent } from "../goal/events.ts";
+import type { OpenTurn } from "../goal/lane.ts";
 import type { Task } from "../goal/records.ts";
-import type { GoalState, OpenTurn } from "../goal/state.ts";
+import type { GoalState } from "../goal/state.ts";
 import { listed, plural } from "../goal/text.ts";
 import { statusLines } from "../tasks/status-lines.ts";
 import { readFile } from "./files.ts";

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import type { NewEvent } from "../goal/events.ts";
+import type { OpenTurn } from "../goal/lane.ts";
 import { nextStep } from "../goal/next-step.ts";
 import type { Change, Tree } from "../goal/records.ts";
-import { isPlanning, type OpenTurn } from "../goal/state.ts";
+import { isPlanning } from "../goal/state.ts";
 import { listed } from "../goal/text.ts";
 import { metConditions } from "../verify/pause-conditions.ts";
 import { edited, overwritten, takenFrom } from "./files.ts";

@@ -1,6 +1,7 @@
 import type { NewEvent } from "../goal/events.ts";
+import type { Lane } from "../goal/lane.ts";
 import type { GoalSpec } from "../goal/spec.ts";
-import { findLane, type GoalState, type Lane } from "../goal/state.ts";
+import { findLane, type GoalState } from "../goal/state.ts";
 import { yardstickMatcher } from "../verify/yardstick/index.ts";
 import { openRepository } from "../workspace/repository.ts";
 import type { Repository, Workspace } from "../workspace/types.ts";

@@ -1,5 +1,6 @@
+import type { OpenTurn } from "../goal/lane.ts";
 import type { Task } from "../goal/records.ts";
-import { type OpenTurn, openTasks } from "../goal/state.ts";
+import { openTasks } from "../goal/state.ts";
 import { listed } from "../goal/text.ts";
 import { describeFailures } from "../prompts/results.ts";
 import { allPass, checkOnce } from "./checks.ts";

@@ -1,4 +1,5 @@
-import type { GoalState, Lane } from "../goal/state.ts";
+import type { Lane } from "../goal/lane.ts";
+import type { GoalState } from "../goal/state.ts";
 import { clip, clipMiddle, listed } from "../goal/text.ts";
 import { fenced } from "./results.ts";
 import { bullets } from "./rules.ts";

@@ -1,5 +1,5 @@
+import type { Lane, OpenTurn } from "../goal/lane.ts";
 import type { CheckResult } from "../goal/records.ts";
-import type { Lane, OpenTurn } from "../goal/state.ts";
 import { clipMiddle, headline, listed } from "../goal/text.ts";
 
 /* Check results as an agent may see them: of a hidden check, only its name and whether it passed. */

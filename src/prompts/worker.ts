@@ -1,8 +1,9 @@
 import { relative } from "node:path";
 import { amount, limitsOf, usedBy } from "../goal/budget.ts";
 import type { TurnStart } from "../goal/events.ts";
+import type { Lane } from "../goal/lane.ts";
 import { defuseTags } from "../goal/signals.ts";
-import { type GoalState, isPlanning, type Lane, openTasks, unheardMessages } from "../goal/state.ts";
+import { type GoalState, isPlanning, openTasks, unheardMessages } from "../goal/state.ts";
 import { clip, clipMiddle, plural } from "../goal/text.ts";
 import { attempts, brief, type Memory, section } from "./brief.ts";
 import { steeringNotice, WRAP_UP_NOTICE } from "./notices.ts";
