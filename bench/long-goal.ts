@@ -24,7 +24,9 @@ export async function makeLongGoal(dir: string, env: Env, turns = 2000): Promise
   }
 
   const { id, turns: done } = await runGoal({
-    ...{ dir, env, objective: `Count past ${turns} in count.txt, one step a turn.` },
+    dir,
+    env,
+    objective: `Count past ${turns} in count.txt, one step a turn.`,
     agent: { name: "scripted", reportsUsage: true, run },
     checks: [{ name: "count", run: check }],
     budget: { turns },

@@ -21,8 +21,14 @@ export function scratchLedger(): Place {
   mkdirSync(store, { mode: 0o700 });
   const { PATH, TERM, LANG, NO_COLOR } = process.env;
   const env = {
-    ...{ PATH: `${dirname(process.execPath)}${delimiter}${PATH}`, TERM, LANG, NO_COLOR, HOME: home, GOAL_HOME: store },
-    ...{ GIT_CONFIG_NOSYSTEM: "1", npm_config_update_notifier: "false" },
+    PATH: `${dirname(process.execPath)}${delimiter}${PATH}`,
+    TERM,
+    LANG,
+    NO_COLOR,
+    HOME: home,
+    GOAL_HOME: store,
+    GIT_CONFIG_NOSYSTEM: "1",
+    npm_config_update_notifier: "false",
   };
   const git = (...args: string[]) => execFileSync("git", args, { cwd, env });
   git("init", "-q", "-b", "main");

@@ -57,7 +57,12 @@ async function call(
   try {
     signal.throwIfAborted();
     const answer = await run({
-      ...{ prompt, role, number: Number(env.GOAL_TURN), dir: cwd, signal, tools },
+      prompt,
+      role,
+      number: Number(env.GOAL_TURN),
+      dir: cwd,
+      signal,
+      tools,
       usage({ input = 0, cached = 0, cacheWrite = 0, output = 0, model, cost }) {
         const tokens = { input, cached, cacheWrite, output };
         if (![...Object.values(tokens), cost ?? 0].every((count) => Number.isFinite(count) && count >= 0)) {

@@ -16,7 +16,15 @@ export function turnStarted(lane: Lane, event: EventOf<"turn_started">): Partial
   const { number, role, agent, agentName, fresh, task, heard, before, head } = event;
   return {
     turn: {
-      ...{ number, role, agent, agentName, fresh, task, heard, before, head },
+      number,
+      role,
+      agent,
+      agentName,
+      fresh,
+      task,
+      heard,
+      before,
+      head,
       phase: "working",
       told: lane.feedback.length,
       signal: null,

@@ -63,7 +63,9 @@ export async function createGoal(options: GoalOptions): Promise<Goal> {
       text,
     ),
     ...(detected && { checks: detected.commands.map(commandCheck) }),
-    ...{ file: path && realpathSync(path), tasksFile, reviewer: chooseReviewer(settings, agents, functions) },
+    file: path && realpathSync(path),
+    tasksFile,
+    reviewer: chooseReviewer(settings, agents, functions),
   };
   if (plan) Object.assign(spec, planningOf(spec, plan, asked, mergeSettings(config, written?.settings ?? {})));
   requireProvable(spec, tasks);

@@ -42,7 +42,9 @@ export async function edit(context: Context, { objective, file, text, where, ...
   const keepsReviewer = settings.review === undefined && settings.reviewerModel === undefined;
   const spec: GoalSpec = {
     ...withObjective(withSettings(old, settings, folder, env), objective ?? written?.objective ?? old.objective),
-    ...{ agents, file: path ? realpathSync(path) : old.file, parallel: old.parallel },
+    agents,
+    file: path ? realpathSync(path) : old.file,
+    parallel: old.parallel,
     reviewer: keepsReviewer ? old.reviewer : chooseReviewer(settings, agents, context.functions),
   };
   requireProvable(spec, tasks);

@@ -57,7 +57,10 @@ async function ask(
   const fork = mayFork && member.agent.can.fork ? state.main.conversation : null;
   const { ending, message } = await callAgent(run, member, {
     prompt: sidePrompt(state, question, fork !== null),
-    ...{ role: "side", turn: Math.max(1, state.lastTurn), dir, tools: [] },
+    role: "side",
+    turn: Math.max(1, state.lastTurn),
+    dir,
+    tools: [],
     conversation: fork && { id: fork.id, fork: true },
     record: (...events) => ledger.append(...events.filter(({ type }) => type === "usage" || type === "cost_corrected")),
   });

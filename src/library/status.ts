@@ -56,9 +56,18 @@ export function statusOf(ledger: Ledger): GoalStatus {
   const agent = spec.agents[(main.turn?.agent ?? main.agent) % spec.agents.length] ?? spec.agents[0];
   const active = new Set(unfinished ? lanes.map((lane) => lane.task) : []);
   return {
-    ...{ id, objective: spec.objective, ...standing, running },
-    ...{ folder: state.folder, dir: main.dir, branch: main.branch, agent: agent.name, hosted: agent.kind === "host" },
-    ...{ createdAt: state.createdAt, turns: state.turns, elapsedMs: ledger.elapsedMs },
+    id,
+    objective: spec.objective,
+    ...standing,
+    running,
+    folder: state.folder,
+    dir: main.dir,
+    branch: main.branch,
+    agent: agent.name,
+    hosted: agent.kind === "host",
+    createdAt: state.createdAt,
+    turns: state.turns,
+    elapsedMs: ledger.elapsedMs,
     ...spendingOf(Object.values(state.spend)),
     budget: spec.budget,
     spend: Object.fromEntries(Object.entries(state.spend).map(([spender, spend]) => [spender, spendingOf([spend])])),

@@ -58,7 +58,11 @@ function summarise(tasks: Task[], setAside: string[], file: Buffer | undefined):
     total: tasks.length,
     done: tasks.filter(({ done }) => done).length,
     tasks: tasks.map(({ id, title, done, dependsOn, checks }) => ({
-      ...{ id, title, done, setAside: setAside.includes(id), dependsOn },
+      id,
+      title,
+      done,
+      setAside: setAside.includes(id),
+      dependsOn,
       checks: checks.flatMap(({ run }) => run ?? []),
     })),
     openQuestions: file ? openQuestions(file) : [],

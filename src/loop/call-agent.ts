@@ -75,7 +75,12 @@ export async function callAgent(run: Run, member: Member, call: Call): Promise<C
   const stopTicking = run.onTick(enforceBudget);
   const outcome = await agent
     .run({
-      ...{ prompt: call.prompt, role, cwd: call.dir, conversation: call.conversation, scope, stateDir },
+      prompt: call.prompt,
+      role,
+      cwd: call.dir,
+      conversation: call.conversation,
+      scope,
+      stateDir,
       tools: agent.can.tools ? call.tools : [],
       env: { GOAL_ID: run.state.id, GOAL_TURN: String(call.turn), GOAL_ROLE: role },
       signal: AbortSignal.any([run.signal, stop.signal]),

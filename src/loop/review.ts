@@ -26,7 +26,12 @@ export async function review(site: Site, key: AgentKey): Promise<void> {
 
   site.record({ type: "review_started", agent });
   const { ending, message } = await callAgent(run, member, {
-    ...{ prompt, role: "review", turn: Math.max(1, site.state.lastTurn), dir: lane.dir, conversation: null, tools: [] },
+    prompt,
+    role: "review",
+    turn: Math.max(1, site.state.lastTurn),
+    dir: lane.dir,
+    conversation: null,
+    tools: [],
     record: (...events) => site.record(...events.filter(({ type }) => type !== "conversation")),
   });
   await member.scope.sweep();

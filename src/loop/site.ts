@@ -67,7 +67,11 @@ export function workspaceAt({ state, spec, effects, ledger }: Run, dir: string, 
   const isProtected = protectedMatcher(state);
   const isYardstick = yardstickMatcher({ checks: spec.checks, globs: spec.yardstick });
   return openWorkspace({
-    ...{ dir, name, stateDir: ledger.paths.snapshots, env: effects.env, exclude: [effects.home] },
+    dir,
+    name,
+    stateDir: ledger.paths.snapshots,
+    env: effects.env,
+    exclude: [effects.home],
     alwaysInclude: (path) => isProtected(path) || isYardstick(path) || path === spec.tasksFile,
     includeRoots: spec.protect.map((glob) => glob.replace(/[^/]*[*?[{].*/, "")).filter(Boolean),
   });

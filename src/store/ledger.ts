@@ -103,7 +103,11 @@ export class Ledger {
       `SELECT body FROM events ${index} WHERE goal = ? AND seq > ?
        ${turn === undefined ? "" : "AND turn = ?"} ${types ? `AND type IN (${types.map(() => "?")})` : ""}
        ORDER BY seq ${newest ? "DESC" : ""} LIMIT ?`,
-      ...[this.#key, after, ...(turn === undefined ? [] : [turn]), ...(types ?? []), limit],
+      this.#key,
+      after,
+      ...(turn === undefined ? [] : [turn]),
+      ...(types ?? []),
+      limit,
     );
     return (newest ? rows.reverse() : rows).map(({ body }) => this.#host.db.parse(body));
   }

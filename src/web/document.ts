@@ -12,8 +12,14 @@ export function pageDocument(saved?: Saved): { html: string; policy: string } {
   );
   const only = (source: string) => `'sha256-${hash("sha256", source, "base64")}'`;
   const policy = [
-    ...["default-src 'none'", `script-src ${only(script)}`, `style-src ${only(style)}`, "img-src data:"],
-    ...["base-uri 'none'", "form-action 'none'", "require-trusted-types-for 'script'", "trusted-types 'none'"],
+    "default-src 'none'",
+    `script-src ${only(script)}`,
+    `style-src ${only(style)}`,
+    "img-src data:",
+    "base-uri 'none'",
+    "form-action 'none'",
+    "require-trusted-types-for 'script'",
+    "trusted-types 'none'",
     ...(saved ? [] : ["connect-src 'self'", "frame-ancestors 'none'"]),
   ].join("; ");
   const html = [

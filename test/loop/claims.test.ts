@@ -12,7 +12,12 @@ test("row 1: a claim on red checks is refused, and the failure is the next promp
   expect(stdout).toContain("Claim refused");
   expect(agent.prompt(2)).toMatch(/claim was refused.*\nno done file/s);
   expect(await p.status()).toMatchObject({
-    ...{ status: "complete", reason: null, running: false, turns: 2, cost: null, tasks: null },
+    status: "complete",
+    reason: null,
+    running: false,
+    turns: 2,
+    cost: null,
+    tasks: null,
     tokens: { used: null, input: null, cached: null, output: null },
     checks: [{ passed: true }],
   });

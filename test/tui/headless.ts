@@ -63,7 +63,11 @@ export function openHeadless(launcher: string, { cwd, env, args = [], columns = 
     typeof wanted === "string" ? text.includes(wanted) : wanted.test(text);
 
   return {
-    ...{ terminal, child, seen, screen, type },
+    terminal,
+    child,
+    seen,
+    screen,
+    type,
     enter: (line: string) => type(`${line}\r`),
     shows: (wanted: string | RegExp) => until((text) => has(text, wanted), wanted),
     hides: (wanted: string | RegExp) => until((text) => !has(text, wanted), `the end of ${wanted}`),

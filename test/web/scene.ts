@@ -60,8 +60,15 @@ export async function playScene(dir, env, { held = false } = {}) {
     return turns[number - 1]();
   }
   return runGoal({
-    ...{ dir, env, objective: OBJECTIVE, tasks: "tasks.md", checks: "node --test", notify: [] },
-    ...{ agent: { name: "scripted", reportsUsage: true, run }, review: true, pauseOn: "delete-file" },
+    dir,
+    env,
+    objective: OBJECTIVE,
+    tasks: "tasks.md",
+    checks: "node --test",
+    notify: [],
+    agent: { name: "scripted", reportsUsage: true, run },
+    review: true,
+    pauseOn: "delete-file",
     budget: { turns: 12, tokens: "200k", cost: 2 },
   });
 }

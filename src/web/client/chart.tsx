@@ -88,7 +88,10 @@ function optionsFor({ series: { unit }, colour }: Props, box: HTMLElement, reado
     axes: [
       { ...axis, size: 24, incrs: WHOLE_STEPS, grid: { show: false } },
       {
-        ...{ ...axis, size: 52, space: 28, grid: { stroke: themed("line"), width: 1 } },
+        ...axis,
+        size: 52,
+        space: 28,
+        grid: { stroke: themed("line"), width: 1 },
         ...(!isMoney && { incrs: WHOLE_STEPS }),
         values: (_, splits) => splits.map((value) => (isMoney ? money : compact)(value)),
       },
@@ -97,7 +100,10 @@ function optionsFor({ series: { unit }, colour }: Props, box: HTMLElement, reado
       {},
       { stroke: themed("quiet"), width: 1, spanGaps: true, dash: [4, 4], points: { show: false } },
       {
-        ...{ stroke: themed(colour), fill: themed(`${colour}-wash`), width: 2, spanGaps: true },
+        stroke: themed(colour),
+        fill: themed(`${colour}-wash`),
+        width: 2,
+        spanGaps: true,
         points: { show: ({ data }) => data[0].length <= MOST_POINTS, size: 6, fill: themed(colour) },
       },
     ],

@@ -32,7 +32,10 @@ export function Turns({ goal, picked }: { goal: GoalView; picked: { turn: number
             {turns.map((row) => (
               <Turn
                 key={row.number}
-                {...{ goal, row, choose, isOpen: row.number === open }}
+                goal={goal}
+                row={row}
+                choose={choose}
+                isOpen={row.number === open}
                 focus={picked?.turn === row.number && row.number === open ? picked : null}
               />
             ))}

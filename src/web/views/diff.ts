@@ -51,8 +51,12 @@ function fileOf(patch: StructuredPatch, room: number): DiffFile & { whole: boole
     clipped > 0 && `${plural(clipped, "long line")} cut`,
   ];
   return {
-    ...{ path: visible(patch.isDelete ? from : to), note: notes.filter(Boolean).join(", "), rows },
-    ...{ added: counts["+"], removed: counts["-"], whole: hidden + clipped === 0 },
+    path: visible(patch.isDelete ? from : to),
+    note: notes.filter(Boolean).join(", "),
+    rows,
+    added: counts["+"],
+    removed: counts["-"],
+    whole: hidden + clipped === 0,
   };
 }
 

@@ -19,7 +19,12 @@ export function goalList(goals: Goals, page: number): GoalList {
 function goalRow(status: GoalStatus): GoalRow {
   const { id, objective, running, detail, dir, createdAt } = status;
   return {
-    ...{ id, title: headline(objective, 160), running, folder: plain(dir), createdAt, meters: meters(status) },
+    id,
+    title: headline(objective, 160),
+    running,
+    folder: plain(dir),
+    createdAt,
+    meters: meters(status),
     state: { text: stateText(status).replaceAll("_", " "), tone: STATUS_TONES[status.status] },
     detail: detail && headline(detail, 400),
   };
@@ -45,7 +50,9 @@ export function goalView({ goal, timeline }: Watched, status: GoalStatus): GoalV
       : action && { ...action, ends: false },
     question: question && plain(question),
     approval: held && {
-      ...{ id: held.id, why: plain(held.hold.why), isPlan: held.hold.kind === "plan" },
+      id: held.id,
+      why: plain(held.hold.why),
+      isPlan: held.hold.kind === "plan",
       paths: plain(listed(held.hold.paths, 50)),
     },
     control: isFinished(status.status) ? null : isGoing ? "pause" : "resume",

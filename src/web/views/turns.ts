@@ -30,7 +30,11 @@ function turnRow(turn: TurnSummary): TurnRow {
   const tally = tests ?? checks;
   const badges = new Map(turn.outcomes.flatMap((outcome) => badgeOf(outcome) ?? []).map((line) => [line.text, line]));
   return {
-    ...{ number, startedAt, summary: summaryOf(turn), badges: [...badges.values()], settled: files !== null },
+    number,
+    startedAt,
+    summary: summaryOf(turn),
+    badges: [...badges.values()],
+    settled: files !== null,
     facts: [
       agent && plain(agent),
       endedAt !== null && duration(endedAt - startedAt),
