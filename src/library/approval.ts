@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
-import { InputError } from "../goal/errors.ts";
+import { InputError, messageOf } from "../goal/errors.ts";
 import { ACTIVE, type Hold, type NewEvent } from "../goal/events.ts";
+import { hostOf } from "../goal/spec.ts";
 import { heldLane } from "../goal/state.ts";
 import type { Standing } from "../goal/status.ts";
 import { listed } from "../goal/text.ts";
@@ -15,12 +16,12 @@ import type { Context } from "./context.ts";
 import { control, requireUnfinished, requireUser } from "./guards.ts";
 import { holdingSite, WORKER_STEPS } from "./holding.ts";
 import type { Custom } from "./options.ts";
-import { type RunOptions, run } from "./running.ts";
+import { type RunOptions, resume, run } from "./running.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 
 export interface AnswerOptions extends RunOptions, Custom {
-  /** @internal The change that the user saw. The answer is refused if another waits in its place. */
-  shown?: Hold;
+  /** @internal The change that the user saw, or null for none. The answer is refused if another waits in its place. */
+  shown?: Hold | null;
 }
 
 export async function approve(context: Context, options: AnswerOptions): Promise<GoalStatus> {
@@ -70,6 +71,10 @@ export async function reject(context: Context, reason: string | undefined, optio
       ];
     }),
   );
+  if (!options.detach) return;
+  await resume(context, { detach: true }).catch((cause) => {
+    throw new InputError(`Rejected, but the goal cannot go on from here: ${messageOf(cause)}`);
+  });
 }
 
 /** Takes the loop as far as it goes without a worker, and then leaves the goal as `otherwise` says. */
@@ -83,7 +88,7 @@ export async function verifyOnly(site: Site, otherwise: Standing): Promise<void>
 
 /** A hosted goal goes on when its agent next stops; any other waits for `resume`. */
 function waiting({ ledger }: Context, detail: string): Standing {
-  return { status: ledger.state.spec.agents[0].kind === "host" ? "active" : "paused", reason: null, detail };
+  return { status: hostOf(ledger.state.spec) ? "active" : "paused", reason: null, detail };
 }
 
 function requireHold(context: Context, verb: string) {
@@ -104,7 +109,7 @@ async function atHold(
   answer: (site: Site, hold: Hold) => Promise<NewEvent[]>,
 ) {
   const { lane, hold } = requireHold(context, verb);
-  if (shown && !isDeepStrictEqual(shown, hold))
+  if (shown !== undefined && !isDeepStrictEqual(shown, hold))
     throw new InputError(`Another change waits now. Look at it before you ${verb}.`);
   const site = lane.id === undefined ? main : await Site.open(main.run, lane);
   try {

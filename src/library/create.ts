@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { DEFAULT_PLANNING_TURNS } from "../goal/budget.ts";
 import { InputError } from "../goal/errors.ts";
@@ -11,6 +11,7 @@ import { readInputBytes } from "../goal/input/text.ts";
 import { mergeSettings, type Settings } from "../goal/settings.ts";
 import type { GoalSpec, HostAgentSpec, NotifyTarget } from "../goal/spec.ts";
 import { goalPaths } from "../store/home.ts";
+import { storeTargets } from "../store/notify-targets.ts";
 import { Store } from "../store/store.ts";
 import { detectChecks } from "../verify/detect.ts";
 import { chooseAgents, chooseReviewer } from "./choose-agents.ts";
@@ -90,7 +91,7 @@ export async function createGoal(options: GoalOptions): Promise<Goal> {
       branchName: list?.branchName,
     });
     mkdirSync(paths.root, { recursive: true, mode: 0o700 });
-    writeFileSync(paths.notify, JSON.stringify(settings.notify ?? DEFAULT_NOTIFY), { mode: 0o600 });
+    storeTargets(paths, settings.notify ?? DEFAULT_NOTIFY);
     const opening: NewEvent[] = notes.map((note) => ({ type: "note", text: note }));
     const ledger = store.db.transaction(() => {
       requireFreeFolder(store, dir, true);

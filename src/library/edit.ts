@@ -1,10 +1,11 @@
-import { realpathSync, writeFileSync } from "node:fs";
+import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { InputError } from "../goal/errors.ts";
 import { readConfig } from "../goal/input/config.ts";
 import { parseGoalText, readGoalFile } from "../goal/input/goal-file.ts";
 import { mergeSettings } from "../goal/settings.ts";
 import type { GoalSpec } from "../goal/spec.ts";
+import { storeTargets } from "../store/notify-targets.ts";
 import { chooseAgents, chooseReviewer, tuned } from "./choose-agents.ts";
 import type { Context } from "./context.ts";
 import { keepFunctions } from "./functions.ts";
@@ -55,5 +56,5 @@ export async function edit(context: Context, { objective, file, text, where, ...
     { type: "edited", spec },
     ...notes.map((note) => ({ type: "note" as const, text: note })),
   ]);
-  if (settings.notify) writeFileSync(ledger.paths.notify, JSON.stringify(settings.notify), { mode: 0o600 });
+  if (settings.notify) storeTargets(ledger.paths, settings.notify);
 }

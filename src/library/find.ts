@@ -19,8 +19,7 @@ export function findGoal(query: GoalQuery = {}): Goal | null {
   const store = Store.existing(env, clock.now);
   try {
     const row = query.id === undefined ? ofFolder(store?.near(dir) ?? [], query) : withId(store, query.id);
-    if (store && row)
-      return new Goal({ store, ledger: store.open(row), env, clock, functions: { agents: [], checks: {} } });
+    if (store && row) return Goal.stored(store, row, { env, clock });
   } catch (error) {
     store?.close();
     throw error;

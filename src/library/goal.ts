@@ -1,4 +1,5 @@
 import type { GoalEvent } from "../goal/events.ts";
+import type { GoalRow, Store } from "../store/store.ts";
 import type { AnswerOptions } from "./approval.ts";
 import type { Context } from "./context.ts";
 import type { DiffQuery } from "./diff.ts";
@@ -22,6 +23,11 @@ export class Goal {
   constructor(context: Context) {
     this.id = context.ledger.state.id;
     this.context = context;
+  }
+
+  /** @internal */
+  static stored(store: Store, row: GoalRow, { env, clock }: Pick<Context, "env" | "clock">): Goal {
+    return new Goal({ store, ledger: store.open(row), env, clock, functions: { agents: [], checks: {} } });
   }
 
   status(): GoalStatus {
@@ -74,7 +80,7 @@ export class Goal {
     return this.#running(import("./approval.ts").then(({ approve }) => approve(this.context, options)));
   }
 
-  /** Puts the held change back, and tells the agent why. */
+  /** Puts the held change back, and tells the agent why. With `detach`, the goal then goes on. */
   async reject(why?: string, options: AnswerOptions = {}): Promise<void> {
     await (await import("./approval.ts")).reject(this.context, why, options);
   }

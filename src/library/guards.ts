@@ -19,7 +19,7 @@ export function requireUser({ store, env }: Pick<Context, "store" | "env">, what
   }
 }
 
-export function requireUnfinished({ id, standing }: GoalState): void {
+export function requireUnfinished({ id, standing }: Pick<GoalState, "id" | "standing">): void {
   if (!isFinished(standing.status)) return;
   const how = standing.status === "complete" ? "is complete" : "was cleared";
   throw new InputError(`Goal ${id} ${how}. \`goal run\` starts another.`);

@@ -3,7 +3,7 @@ import type { Hold, PlanStage, SleepReason, Spender } from "../goal/events.ts";
 import type { TestCounts } from "../goal/records.ts";
 import type { Budget } from "../goal/spec.ts";
 import { type GoalState, heldLane, type Spend } from "../goal/state.ts";
-import { isFinished, type Standing } from "../goal/status.ts";
+import { isFinished, isLive, type Standing } from "../goal/status.ts";
 import type { Ledger } from "../store/ledger.ts";
 
 /** What `goal status --json` prints. What an agent does not report is null, never 0. */
@@ -84,6 +84,11 @@ export function statusOf(ledger: Ledger): GoalStatus {
     approval: hold ? { kind: hold.kind, why: hold.why, paths: hold.paths } : null,
     commitProblem: main.commitProblem,
   };
+}
+
+/** The goal is live, and a process or a host agent has it in hand. */
+export function isGoing({ status, running, hosted }: GoalStatus): boolean {
+  return isLive(status) && (running || hosted);
 }
 
 function spendingOf(spends: Spend[]): Spending {

@@ -2,7 +2,10 @@ import { tokensUsed } from "../goal/budget.ts";
 import type { Ending, GoalEvent } from "../goal/events.ts";
 import type { CheckResult } from "../goal/records.ts";
 import { headline } from "../goal/text.ts";
-import type { Ledger } from "../store/ledger.ts";
+import { ACTIVITY_WINDOW, type Ledger } from "../store/ledger.ts";
+import { turnStart } from "./diff.ts";
+import type { Goal } from "./goal.ts";
+import { guardHiddenChecks } from "./watch.ts";
 
 // biome-ignore format: a plain list
 const OUTCOMES = [
@@ -48,31 +51,50 @@ export class Timeline {
   /** By number. */
   readonly turns: TurnSummary[];
   /** The last event that was read, and the last that was not about spending. */
-  seq = 0;
-  workSeq = 0;
+  #seq = 0;
+  #workSeq = 0;
   readonly #ledger: Ledger;
 
-  constructor(ledger: Ledger) {
-    this.#ledger = ledger;
-    this.turns = [newTurn(0, ledger.state.createdAt)];
+  constructor({ context }: Goal) {
+    guardHiddenChecks(context);
+    this.#ledger = context.ledger;
+    this.turns = [newTurn(0, context.ledger.state.createdAt)];
+  }
+
+  /** Each changes with its part of the record: any event, the turns, the turns' work, and the files. */
+  get stamps() {
+    const { seq, state } = this.#ledger;
+    return { events: seq, turns: this.#seq, work: this.#workSeq, files: state.main.tree };
+  }
+
+  /** A turn's prompt and its latest events. `isThinned` when it is so old that the store drops its activity. */
+  record(turn: number, limit: number): { prompt: string | null; events: GoalEvent[]; isThinned: boolean } {
+    const ledger = this.#ledger;
+    if (turn === 0) {
+      const events = ledger.events({ types: ["check_finished"], limit }).filter((event) => event.turn === undefined);
+      return { prompt: null, events, isThinned: false };
+    }
+    const { prompt } = turnStart(ledger, turn);
+    const events = ledger.events({ turn, limit, newest: true });
+    return { prompt, events, isThinned: ledger.seq - (events[0]?.seq ?? 0) > ACTIVITY_WINDOW };
   }
 
   sync(): this {
-    const events = this.#ledger.events({ types: FOLDED, after: this.seq, limit: PAGE });
+    const events = this.#ledger.events({ types: FOLDED, after: this.#seq, limit: PAGE });
     for (const event of events) this.#add(event);
     return events.length === PAGE ? this.sync() : this;
   }
 
   #add(event: GoalEvent): void {
     const { turns } = this;
-    this.seq = event.seq;
+    this.#seq = event.seq;
     const number = event.type === "turn_started" ? event.number : (event.turn ?? turns.length - 1);
     while (turns.length <= number) turns.push(newTurn(turns.length, event.at));
     const turn = turns[number];
     if (!turn) return;
     Object.assign(turn, changeBy(event, turn));
     if (event.type === "usage" || event.type === "cost_corrected") return;
-    this.workSeq = event.seq;
+    this.#workSeq = event.seq;
     if (isOutcome(event)) turn.outcomes.push(event);
     if (event.turn === undefined && event.type !== "tasks_read") turn.asides.push(event);
   }

@@ -1,6 +1,9 @@
 import { setTimeout as delay, setImmediate as nextTurn } from "node:timers/promises";
 import type { GoalEvent } from "../goal/events.ts";
+import { callOf } from "../notify/calls.ts";
+import { storedTargets } from "../store/notify-targets.ts";
 import type { Context } from "./context.ts";
+import type { Goal } from "./goal.ts";
 import { requireUser } from "./guards.ts";
 
 const POLL_MS = 100;
@@ -20,6 +23,11 @@ export interface WatchOptions {
 /** The store holds hidden checks' commands and output, which an agent must not see. */
 export function guardHiddenChecks(context: Context): void {
   if (context.ledger.state.spec.checks.some(({ hidden }) => hidden)) requireUser(context, "read this goal's record");
+}
+
+/** Whether the user asked for a bell at an event such as this. */
+export function ringsBell({ context }: Goal, event: GoalEvent): boolean {
+  return callOf(event) !== null && storedTargets(context.ledger.paths).some(({ kind }) => kind === "bell");
 }
 
 export async function* watch(context: Context, options: WatchOptions, runsHere: () => boolean) {

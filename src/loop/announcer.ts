@@ -1,9 +1,9 @@
-import { readFile } from "node:fs/promises";
 import { messageOf } from "../goal/errors.ts";
-import type { GoalEvent } from "../goal/events.ts";
 import type { Notice } from "../goal/records.ts";
 import { clip, headline } from "../goal/text.ts";
+import { callOf } from "../notify/calls.ts";
 import { notify } from "../notify/notify.ts";
+import { storedTargets } from "../store/notify-targets.ts";
 import { concealer } from "../store/secrets.ts";
 import type { Run } from "./run.ts";
 
@@ -16,17 +16,6 @@ const OPENINGS: Record<Notice["event"], string> = {
   fault: "Goalpost stopped on an error.",
   test: "",
 };
-
-/** Why an event is worth calling the user for, if it is. */
-export function callOf(event: GoalEvent): { event: Notice["event"]; detail: string | null } | null {
-  if (event.type === "signal" && event.signal.kind === "ask")
-    return { event: "question", detail: event.signal.question };
-  if (event.type !== "status") return null;
-  const { status, detail } = event;
-  return status === "complete" || status === "blocked" || status === "budget_limited"
-    ? { event: status, detail }
-    : null;
-}
 
 /** Calls the user when the goal ends or needs them. A notifier that fails or hangs never affects the goal. */
 export function announcer(run: Run) {
@@ -46,8 +35,8 @@ export function announcer(run: Run) {
       workspace: main.dir,
       message,
     };
-    const sent = readFile(ledger.paths.notify, "utf8")
-      .then((targets) => notify(notice, JSON.parse(targets), effects))
+    const sent = Promise.resolve()
+      .then(() => notify(notice, storedTargets(ledger.paths), effects))
       .catch((error) => [`Could not notify: ${messageOf(error)}`])
       .then((failures) => run.guard(() => ledger.append(...failures.map((text) => ({ type: "note" as const, text })))));
     sending.push(sent);

@@ -75,6 +75,12 @@ export class Store implements LedgerHost {
     return rows.length > 0 || dirname(dir) === dir ? rows : this.near(dirname(dir));
   }
 
+  /** Changes when any goal gets an event, or is removed. */
+  version(): string {
+    const sql = "SELECT concat((SELECT max(rowid) FROM events), '.', (SELECT count(*) FROM goals)) AS version";
+    return this.db.get<{ version: string }>(sql)?.version ?? "";
+  }
+
   remove(rows: GoalRow[]): void {
     for (const { key, id } of rows) {
       this.db.run("DELETE FROM goals WHERE key = ?", key);

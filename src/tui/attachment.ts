@@ -1,12 +1,11 @@
-import { readFileSync } from "node:fs";
 import { InputError } from "../goal/errors.ts";
-import type { GoalEvent } from "../goal/events.ts";
-import type { NotifyTarget } from "../goal/spec.ts";
+import type { GoalEvent, Hold } from "../goal/events.ts";
 import { isFinished } from "../goal/status.ts";
 import { findGoal } from "../library/find.ts";
 import type { Goal } from "../library/goal.ts";
+import { heldChange } from "../library/held.ts";
 import type { GoalStatus } from "../library/status.ts";
-import { callOf } from "../loop/announcer.ts";
+import { ringsBell } from "../library/watch.ts";
 import { eventLines } from "../views/event-lines.ts";
 import { type Line, lines } from "../views/line.ts";
 import { STATUS_TONES, stateText } from "../views/status-lines.ts";
@@ -22,6 +21,9 @@ const TICKS_A_LOOK = 2;
 export class Attachment {
   goal: Goal | null = null;
   status: GoalStatus | null = null;
+  /** The held change whose diff or plan the user has opened, and not answered here. */
+  examined: Hold | null = null;
+  #heldInPanel: Hold | null = null;
   readonly #screen: Screen;
   readonly #fail: (error: unknown) => void;
   readonly #openedAt = Date.now();
@@ -55,6 +57,7 @@ export class Attachment {
     this.#following = new AbortController();
     const { signal } = this.#following;
     this.goal = goal;
+    this.examined = null;
     this.refresh();
     const history = await Array.fromAsync(goal.events({ last: HISTORY_EVENTS }));
     if (signal.aborted) return;
@@ -71,6 +74,21 @@ export class Attachment {
     this.#screen.log(words);
   }
 
+  /** The change that an answer typed now is about. */
+  get shownChange(): Hold | null {
+    return this.examined ?? this.#heldInPanel;
+  }
+
+  /** The next change may be on the panel before the answer settles, so the last is forgotten first. */
+  async answer(give: (goal: Goal) => Promise<unknown>): Promise<void> {
+    const { examined } = this;
+    this.examined = null;
+    await give(this.required()).catch((error) => {
+      this.examined = examined;
+      throw error;
+    });
+  }
+
   required(): Goal {
     if (this.goal) return this.goal;
     throw new InputError("This folder has no goal. /goal OBJECTIVE starts one.");
@@ -79,6 +97,7 @@ export class Attachment {
   refresh(): GoalStatus | null {
     try {
       this.status = this.goal?.status() ?? null;
+      this.#heldInPanel = this.goal && heldChange(this.goal);
       if (this.status) this.#screen.showStatus(this.status);
     } catch (error) {
       this.#fail(error);
@@ -108,7 +127,7 @@ export class Attachment {
     this.#shown = event.seq;
     this.#screen.log(activityLines(event));
     // A holder in the background has no terminal of its own to ring.
-    if (event.at >= this.#openedAt && callOf(event) && wantsBell(goal)) this.#screen.bell();
+    if (event.at >= this.#openedAt && ringsBell(goal, event)) this.#screen.bell();
   }
 
   async #moveOn(): Promise<void> {
@@ -128,9 +147,4 @@ function activityLines(event: GoalEvent): Line[] {
   if (event.type !== "status" || event.status === "active") return eventLines(event);
   const state = stateText({ ...event, running: true, hosted: false });
   return lines(STATUS_TONES[event.status], `The goal is ${state}. ${event.detail ?? ""}`.trim());
-}
-
-function wantsBell({ context }: Goal): boolean {
-  const targets: NotifyTarget[] = JSON.parse(readFileSync(context.ledger.paths.notify, "utf8"));
-  return targets.some(({ kind }) => kind === "bell");
 }

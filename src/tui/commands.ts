@@ -1,9 +1,11 @@
 import { countOf } from "../cli/arguments.ts";
 import { InputError } from "../goal/errors.ts";
+import type { Hold } from "../goal/events.ts";
 import { nearest } from "../goal/input/nearest.ts";
 import { isFinished, isLive } from "../goal/status.ts";
 import { headline } from "../goal/text.ts";
 import { requireUnfinished } from "../library/guards.ts";
+import { isGoing } from "../library/status.ts";
 import { lines } from "../views/line.ts";
 import type { Attachment } from "./attachment.ts";
 import type { CommandHelp } from "./input.ts";
@@ -27,7 +29,8 @@ interface SlashCommand extends CommandHelp {
   busy?: string;
   /** Whether the words after the name are meant for this command: `/goal clear the cache` is an objective. */
   fits?(rest: string, view: View): boolean;
-  run(view: View, rest: string): unknown;
+  /** `shown` is the held change that the user had seen when they sent the line. */
+  run(view: View, rest: string, shown: Hold | null): unknown;
 }
 
 const starting = () => import("./starting.ts");
@@ -47,7 +50,7 @@ export const COMMANDS: SlashCommand[] = [
   { name: "/goal clear", does: "end the goal as unmet; its files stay", busy: "Clearing", fits: isEmpty, run: ({ attachment }) => attachment.required().clear() },
   { name: "/plan", takes: "[OBJECTIVE]", does: "start a goal with a plan; or show the plan", busy: "Starting", run: plan },
   { name: "/side", takes: "QUESTION", does: "ask about the work, leaving no trace in it", run: side },
-  { name: "/approve", does: "accept the held change or plan, and go on", busy: "Approving", fits: isEmpty, run: ({ attachment, closing }) => attachment.required().approve({ detach: true, signal: closing }) },
+  { name: "/approve", does: "accept the held change or plan, and go on", busy: "Approving", fits: isEmpty, run: approve },
   { name: "/reject", takes: "[WHY]", does: "send it back, and go on", busy: "Rejecting", run: reject },
   { name: "/diff", takes: "[TURN]", does: "show the held change, all the work, or a turn's", run: (view, rest) => showDiff(view, turnOf(rest)) },
   { name: "/undo", takes: "[TURN]", does: "put the files back as they were before a turn", busy: "Undoing", run: undo },
@@ -57,7 +60,7 @@ export const COMMANDS: SlashCommand[] = [
 ];
 
 /** Does what a line of input asks for. */
-export async function obey(view: View, line: string): Promise<void> {
+export async function obey(view: View, line: string, shown: Hold | null): Promise<void> {
   const { screen } = view;
   const isAside = screen.page?.title === SIDE_TITLE;
   // A path, such as /etc/hosts, is text.
@@ -70,7 +73,7 @@ export async function obey(view: View, line: string): Promise<void> {
     const rest = new RegExp(`^${name.replace(" ", "\\s+")}(?:\\s+(.*))?$`, "is").exec(line)?.with(0, "").join("");
     if (rest === undefined || fits?.(rest, view) === false) continue;
     screen.setBusy(busy ?? null);
-    return void (await run(view, rest));
+    return void (await run(view, rest, shown));
   }
   if (COMMANDS.some(({ name }) => name === word)) throw new InputError(`${word} takes no text.`);
   throw new InputError(`There is no command ${word}. ${suggested(word.slice(1))}`);
@@ -98,14 +101,17 @@ async function plan(view: View, rest: string): Promise<void> {
 }
 
 async function resume(view: View, rest: string): Promise<void> {
-  requireUnfinished(view.attachment.required().context.ledger.sync());
+  const goal = view.attachment.required();
+  requireUnfinished({ id: goal.id, standing: goal.status() });
   await (await starting()).resume(view, rest);
 }
 
-async function reject({ attachment }: View, why: string): Promise<void> {
-  const goal = attachment.required();
-  await goal.reject(why);
-  await goal.resume({ detach: true });
+function approve({ attachment, closing }: View, _: string, shown: Hold | null): Promise<void> {
+  return attachment.answer((goal) => goal.approve({ shown, detach: true, signal: closing }));
+}
+
+function reject({ attachment }: View, why: string, shown: Hold | null): Promise<void> {
+  return attachment.answer((goal) => goal.reject(why, { shown, detach: true }));
 }
 
 async function undo({ attachment }: View, rest: string): Promise<void> {
@@ -121,10 +127,9 @@ function side(view: View, question: string): void {
 async function say({ attachment }: View, text: string): Promise<void> {
   const goal = attachment.required();
   await goal.say(text);
-  const { status, reason, running, hosted } = goal.status();
-  if (reason === "question") await goal.resume({ detach: true });
-  else if (!isLive(status) || !(running || hosted))
-    await attachment.tell(lines("quiet", "Saved. The agent hears it when the goal goes on."));
+  const status = goal.status();
+  if (status.reason === "question") await goal.resume({ detach: true });
+  else if (!isGoing(status)) await attachment.tell(lines("quiet", "Saved. The agent hears it when the goal goes on."));
 }
 
 export async function leave({ screen, attachment, close }: View): Promise<void> {

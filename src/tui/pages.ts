@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "../goal/errors.ts";
+import { heldChange } from "../library/held.ts";
 import { diffLines } from "../views/diff-lines.ts";
 import { type Line, lines } from "../views/line.ts";
 import { reportMarkdown } from "../views/report-markdown.ts";
@@ -41,7 +42,9 @@ export function showGoal({ screen, attachment }: View): void {
 }
 
 export async function showTasks({ screen, attachment }: View): Promise<void> {
-  const tasks = await attachment.required().tasks();
+  const goal = attachment.required();
+  if (goal.status().approval?.kind === "plan") attachment.examined = heldChange(goal);
+  const tasks = await goal.tasks();
   if (!tasks) throw new InputError("This goal has no plan or task list yet.");
   screen.openPage("Plan", taskLines(tasks));
 }
@@ -58,6 +61,7 @@ export async function showReport({ screen, attachment }: View): Promise<void> {
 export async function showDiff({ screen, attachment }: View, turn: number | undefined): Promise<void> {
   const goal = attachment.required();
   const held = turn === undefined && goal.status().approval !== null;
+  if (held) attachment.examined = heldChange(goal);
   const diff = await goal.diff({ turn, held, maxBytes: DIFF_BYTES });
   const title = held ? "The change that waits for approval" : turn ? `Changes in turn ${turn}` : "Changes so far";
   screen.openPage(title, diff ? diffLines(diff) : lines("quiet", "No file changed."));

@@ -1,7 +1,7 @@
 import { type Component, type Terminal, visibleWidth } from "@earendil-works/pi-tui";
-import { isLive, type Status } from "../goal/status.ts";
+import type { Status } from "../goal/status.ts";
 import { headline, listed, plain } from "../goal/text.ts";
-import type { GoalStatus } from "../library/status.ts";
+import { type GoalStatus, isGoing } from "../library/status.ts";
 import type { Line } from "../views/line.ts";
 import { activityText, checkLines, type Gauge, gauges, STATUS_TONES, stateText } from "../views/status-lines.ts";
 import { accent, fitted, hints, paint } from "./paint.ts";
@@ -60,7 +60,7 @@ export class Panel implements Component {
     const inner = width - FRAME;
     const paragraph = (tone: Line["tone"], text: string | null | false) =>
       text ? clipped(wrapped({ tone, text: oneLine(text) }, inner), most, inner) : [];
-    const isWorking = isLive(status.status) && (status.running || status.hosted);
+    const isWorking = isGoing(status);
     const tone = STATUS_TONES[status.status];
     const state = `${MARKS[status.status]} ${stateText(status)}`;
     const title = [

@@ -67,7 +67,9 @@ export class Session implements View {
     input.onSubmit = (line) => {
       if (!line) return;
       input.addToHistory(line);
-      this.#enqueue(() => obey(this, line));
+      // Taken now, since another change may be held by the time that the line's turn comes.
+      const shown = this.attachment.shownChange;
+      this.#enqueue(() => obey(this, line, shown));
     };
     screen.onKey("ctrl+c", () => this.#interrupt());
     screen.onKey(

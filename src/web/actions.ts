@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { InputError, messageOf } from "../goal/errors.ts";
+import { InputError } from "../goal/errors.ts";
 import type { Goal } from "../library/goal.ts";
-import { holdWithId } from "./views/approval.ts";
+import { changeWithId } from "../library/held.ts";
 
 const limit = z.string().optional();
 const Action = z.discriminatedUnion("do", [
@@ -30,13 +30,10 @@ export async function act(goal: Goal, body: unknown, signal: AbortSignal): Promi
       await goal.say(action.text);
       return goal.status().running ? "Sent." : "Saved. The agent hears it when the goal goes on.";
     case "approve":
-      await goal.approve({ shown: holdWithId(goal, action.approval), detach: true, signal });
+      await goal.approve({ shown: changeWithId(goal, action.approval), detach: true, signal });
       return "Approved. The goal goes on.";
     case "reject":
-      await goal.reject(action.why, { shown: holdWithId(goal, action.approval), signal });
-      await goal.resume({ detach: true }).catch((cause) => {
-        throw new InputError(`Rejected, but the goal cannot go on from here: ${messageOf(cause)}`);
-      });
+      await goal.reject(action.why, { shown: changeWithId(goal, action.approval), detach: true, signal });
       return "Rejected. The goal goes on.";
   }
 }

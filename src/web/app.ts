@@ -3,8 +3,8 @@ import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { InputError, messageOf } from "../goal/errors.ts";
 import { plain } from "../goal/text.ts";
+import type { Overview } from "../library/overview.ts";
 import { pageDocument } from "./document.ts";
-import type { Goals } from "./goals.ts";
 import { hasToken, ownSiteOnly } from "./guard.ts";
 import { approvalView } from "./views/approval.ts";
 import { charts } from "./views/charts.ts";
@@ -17,7 +17,7 @@ const LARGEST_BODY = 1_000_000;
 const NUMBER = ":number{[0-9]{1,9}}";
 
 export interface Serving {
-  goals: Goals;
+  goals: Overview;
   first: string | null;
   token: string;
   /** Aborts when the server stops. */
@@ -50,7 +50,7 @@ export function createApp({ goals, first, token, signal, act }: Serving): Hono {
   app.get(`/api/pages/${NUMBER}`, (c) => c.json(goalList(goals, number(c))));
   app.get("/api/goals/:id", (c) => {
     const one = watched(c);
-    return c.json(goalView(one, goals.status(one.goal.context.ledger)));
+    return c.json(goalView(one, goals.status(one.goal)));
   });
   app.get("/api/goals/:id/charts", (c) => c.json(charts(watched(c))));
   app.get("/api/goals/:id/evidence", async (c) => c.json(await evidenceView(watched(c).goal, "user")));

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Env } from "../goal/env.ts";
 import { findProgram } from "../process/program.ts";
-import type { Env } from "../process/types.ts";
 import { goalHome } from "../store/home.ts";
 
 const BROWSER_START_MS = 60_000;

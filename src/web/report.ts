@@ -1,6 +1,5 @@
 import type { Goal } from "../library/goal.ts";
 import { Timeline } from "../library/timeline.ts";
-import { guardHiddenChecks } from "../library/watch.ts";
 import { pageDocument } from "./document.ts";
 import { type Saved, TURNS_PER_PAGE } from "./model.ts";
 import { approvalView } from "./views/approval.ts";
@@ -15,8 +14,7 @@ const IN_FULL = { turns: 200, characters: 20_000_000 };
 
 /** One goal's page as a single file, with no controls and no hidden check's output. */
 export async function reportHtml(goal: Goal): Promise<string> {
-  guardHiddenChecks(goal.context);
-  const watched = { goal, timeline: new Timeline(goal.context.ledger) };
+  const watched = { goal, timeline: new Timeline(goal) };
   const view = goalView(watched, goal.status());
   const { approval, lastTurn } = view;
   const answers: Saved["answers"] = {};

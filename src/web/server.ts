@@ -3,11 +3,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import type { Env } from "../goal/env.ts";
 import { InputError, messageOf } from "../goal/errors.ts";
-import { openGoal } from "../library/find.ts";
-import type { Env } from "../process/types.ts";
+import { Overview } from "../library/overview.ts";
 import { createApp } from "./app.ts";
-import { Goals } from "./goals.ts";
 
 export interface PageServer {
   /** With the token. */
@@ -16,24 +15,24 @@ export interface PageServer {
   close(): Promise<void>;
 }
 
-/** Serves the page on loopback. Port 0 is any free one. It opens on the goal `first`, or on the list. */
-export async function servePage({
-  env,
-  port,
-  first,
-}: {
+interface PageOptions {
   env: Env;
+  /** 0 is any free one. */
   port: number;
+  /** The goal that the page opens on, or null for the list. */
   first: string | null;
-}): Promise<PageServer> {
-  const goals = new Goals(env);
+}
+
+/** Serves the page on loopback. */
+export async function servePage({ env, port, first }: PageOptions): Promise<PageServer> {
+  const goals = new Overview(env);
   const token = randomBytes(24).toString("hex");
   const stop = new AbortController();
   const acting = new Set<Promise<string>>();
 
   async function perform(id: string, body: unknown): Promise<string> {
     const { act } = await import("./actions.ts");
-    const goal = openGoal({ id, env, dir: goals.store.home });
+    const goal = goals.open(id);
     return act(goal, body, stop.signal).finally(() => goal.close());
   }
 
@@ -46,7 +45,7 @@ export async function servePage({
   const app = createApp({ goals, first, token, signal: stop.signal, act });
   const server = createServer(getRequestListener(app.fetch, { overrideGlobalObjects: false }));
   await once(server.listen(port, "127.0.0.1"), "listening").catch((error) => {
-    goals.store.close();
+    goals.close();
     throw new InputError(`Cannot listen on port ${port} (${messageOf(error)}). Without --port, a free one is taken.`);
   });
   return {
@@ -55,7 +54,7 @@ export async function servePage({
       server.close().closeAllConnections();
       stop.abort();
       await Promise.allSettled(acting);
-      goals.store.close();
+      goals.close();
     },
   };
 }

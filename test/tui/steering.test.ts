@@ -132,6 +132,29 @@ test("/diff shows a held change, and the goal goes on after /reject and after /a
   expect(place.has("old.txt")).toBe(false);
 });
 
+test("an answer covers the change whose diff was opened, and not one that took its place", async () => {
+  const place = scripted(`rm "$GOAL_TURN.txt"; ${CLAIM}`, { "1.txt": "first words\n", "2.txt": "second words\n" });
+  await place.run("Tidy up", "--pause-on", "delete-file");
+  const view = await place.open();
+  view.enter("/diff");
+  await view.shows("-first words");
+  await place.goal("reject");
+  await place.goal("resume");
+  await view.shows(/blocked \(approval\) · turn 2/);
+
+  view.enter("/approve");
+  await view.shows("Look at it before you approve.");
+  view.enter("/reject");
+  await view.shows("Look at it before you reject.");
+  expect(await place.events("approved")).toEqual([]);
+  expect(await place.events("rejected")).toHaveLength(1);
+
+  view.enter("/diff");
+  await view.shows("-second words");
+  view.enter("/approve");
+  await view.shows("✓ complete");
+});
+
 test("/side answers apart from the work, and Esc throws it away and stops its agent", async () => {
   const place = scripted(`
     [ "$GOAL_ROLE" = side ] || { ${WAITS}; exit; }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { openGoal } from "../../src/index.ts";
-import { shownHold } from "../../src/web/views/approval.ts";
+import { heldChange } from "../../src/library/held.ts";
 import { project, until } from "../support/goal.ts";
 import { CLAIM, DONE, runGoal, serve, untilStatus } from "./support.ts";
 
@@ -44,7 +44,7 @@ test("an answer covers the change that was shown and no later one, and the goal 
   const id = await runGoal(here, agent, ...DONE, "--pause-on", "delete-file");
   const { act, get, send } = await serve(here);
   const goal = openGoal({ id, env: here.env });
-  const shown = shownHold(goal).hold;
+  const shown = heldChange(goal);
   const first = (await get(`goals/${id}`)).approval.id;
   expect((await get(`goals/${id}/approvals/${first}`)).diff.files).toMatchObject([
     { path: "1.txt", note: "deleted", rows: [["-", 1, null, "one"]] },

@@ -1,8 +1,8 @@
 import { amount } from "../../goal/budget.ts";
 import { grouped } from "../../goal/text.ts";
+import type { Watched } from "../../library/overview.ts";
 import type { GoalStatus } from "../../library/status.ts";
 import type { Tally, TurnSummary } from "../../library/timeline.ts";
-import type { Watched } from "../goals.ts";
 import type { Charts, Series } from "../model.ts";
 
 /** A limit further off than this many times the spend would flatten the line. */

@@ -1,17 +1,17 @@
 import { amount, limitsOf } from "../../goal/budget.ts";
-import { isFinished, isLive, type Limit } from "../../goal/status.ts";
+import { isFinished, type Limit } from "../../goal/status.ts";
 import { headline, listed, plain, plural } from "../../goal/text.ts";
-import type { GoalStatus } from "../../library/status.ts";
+import { heldChange, idOfChange } from "../../library/held.ts";
+import type { Overview, Watched } from "../../library/overview.ts";
+import { type GoalStatus, isGoing } from "../../library/status.ts";
 import { SLEEP_REASONS } from "../../views/event-lines.ts";
 import { costText, higherLimit, meters, STATUS_TONES, stateText } from "../../views/status-lines.ts";
-import type { Goals, Watched } from "../goals.ts";
 import type { GoalList, GoalRow, GoalView, Meter } from "../model.ts";
-import { shownHold } from "./approval.ts";
 
 const GOALS_PER_PAGE = 30;
 const LIMITS: Limit[] = ["turns", "tokens", "cost", "time"];
 
-export function goalList(goals: Goals, page: number): GoalList {
+export function goalList(goals: Overview, page: number): GoalList {
   const { statuses, total } = goals.list(page * GOALS_PER_PAGE, GOALS_PER_PAGE);
   return { rows: statuses.map(goalRow), total, pages: Math.ceil(total / GOALS_PER_PAGE) };
 }
@@ -31,12 +31,10 @@ function goalRow(status: GoalStatus): GoalRow {
 }
 
 export function goalView({ goal, timeline }: Watched, status: GoalStatus): GoalView {
-  const { ledger } = goal.context;
   const { action, sleep, question, branch, agent, detail } = status;
   const row = goalRow(status);
   const objective = plain(status.objective).trim();
-  const held = status.approval && shownHold(goal);
-  const isGoing = isLive(status.status) && (status.running || status.hosted);
+  const held = status.approval && heldChange(goal);
   const limits = limitsOf(status.budget);
   timeline.sync();
   return {
@@ -50,19 +48,19 @@ export function goalView({ goal, timeline }: Watched, status: GoalStatus): GoalV
       : action && { ...action, ends: false },
     question: question && plain(question),
     approval: held && {
-      id: held.id,
-      why: plain(held.hold.why),
-      isPlan: held.hold.kind === "plan",
-      paths: plain(listed(held.hold.paths, 50)),
+      id: idOfChange(held),
+      why: plain(held.why),
+      isPlan: held.kind === "plan",
+      paths: plain(listed(held.paths, 50)),
     },
-    control: isFinished(status.status) ? null : isGoing ? "pause" : "resume",
+    control: isFinished(status.status) ? null : isGoing(status) ? "pause" : "resume",
     limits: LIMITS.map((name) => ({
       name,
       now: limits[name] === null ? "no limit" : amount(name, limits[name]),
       proposed: status.reason === name ? higherLimit(status) : "",
     })),
     lastTurn: timeline.turns.length - 1,
-    stamps: { events: ledger.seq, turns: timeline.seq, work: timeline.workSeq, files: ledger.state.main.tree },
+    stamps: timeline.stamps,
   };
 }
 

@@ -1,12 +1,10 @@
 import { duration } from "../../goal/duration.ts";
 import type { GoalEvent } from "../../goal/events.ts";
 import { clipMiddle, dollars, grouped, headline, plain, plural } from "../../goal/text.ts";
-import { turnStart } from "../../library/diff.ts";
+import type { Watched } from "../../library/overview.ts";
 import type { Outcome, TurnSummary } from "../../library/timeline.ts";
-import { ACTIVITY_WINDOW } from "../../store/ledger.ts";
 import { checkText, endingText, eventLines } from "../../views/event-lines.ts";
 import type { Line } from "../../views/line.ts";
-import type { Watched } from "../goals.ts";
 import { TURNS_PER_PAGE, type TurnRow, type TurnView } from "../model.ts";
 import { outputOf, type Reader } from "./evidence.ts";
 
@@ -76,21 +74,15 @@ function badgeOf(outcome: Outcome): Line | null {
 }
 
 export function turnView({ goal, timeline }: Watched, number: number, reader: Reader): TurnView {
-  const { ledger } = goal.context;
   const { turns } = timeline.sync();
-  const prompt = number === 0 ? null : plain(turnStart(ledger, number).prompt);
-  const own =
-    number === 0
-      ? ledger.events({ types: ["check_finished"], limit: EVENTS_SHOWN }).filter(({ turn }) => turn === undefined)
-      : ledger.events({ turn: number, limit: EVENTS_SHOWN, newest: true });
+  const { prompt, events: own, isThinned } = timeline.record(number, EVENTS_SHOWN);
   const isPartial = own.length === EVENTS_SHOWN;
-  const isDropped = number > 0 && ledger.seq - (own[0]?.seq ?? 0) > ACTIVITY_WINDOW;
   return {
-    prompt,
+    prompt: prompt && plain(prompt),
     activity: [...own, ...(turns[number]?.asides ?? [])].sort((a, b) => a.seq - b.seq).flatMap(entryOf),
     gap: isPartial
       ? `These are the turn's latest events. For all: goal log -v --turn ${number} --id ${goal.id}`
-      : isDropped
+      : isThinned
         ? "For a turn this old, the store drops what the agent said and did."
         : null,
     checks: own.flatMap((event) => {

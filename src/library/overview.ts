@@ -1,14 +1,15 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { systemClock } from "../goal/clock.ts";
+import type { Env } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import { isFinished } from "../goal/status.ts";
-import { Goal } from "../library/goal.ts";
-import { requireUser } from "../library/guards.ts";
-import { type GoalStatus, statusOf } from "../library/status.ts";
-import { Timeline } from "../library/timeline.ts";
-import type { Env } from "../process/types.ts";
 import type { Ledger } from "../store/ledger.ts";
 import { Store } from "../store/store.ts";
+import { openGoal } from "./find.ts";
+import { Goal } from "./goal.ts";
+import { requireUser } from "./guards.ts";
+import { type GoalStatus, statusOf } from "./status.ts";
+import { Timeline } from "./timeline.ts";
 
 const POLL_MS = 70;
 const HOLDER_POLL_MS = 1000;
@@ -22,10 +23,10 @@ export interface Watched {
 }
 
 /** Every goal in the store, for looking at. */
-export class Goals {
-  readonly store: Store;
-  readonly env: Env;
-  readonly #open = new Map<string, Watched>();
+export class Overview {
+  readonly #store: Store;
+  readonly #env: Env;
+  readonly #watched = new Map<string, Watched>();
   /** Goals that were shown as running. A killed holder writes nothing, so these are asked. */
   readonly #running = new Map<string, Ledger>();
   #stops = 0;
@@ -35,27 +36,39 @@ export class Goals {
     const existing = Store.existing(env);
     // The sandbox hides the store.
     if (!existing && env.GOAL_ID) throw new InputError("The page is the user's, and out of reach from inside a turn.");
-    this.store = existing ?? new Store(env);
-    this.env = env;
-    requireUser(this, "open the page");
+    this.#store = existing ?? new Store(env);
+    this.#env = env;
+    requireUser({ store: this.#store, env }, "open the page");
   }
 
   watch(id: string): Watched {
-    const { store, env } = this;
+    const [store, env] = [this.#store, this.#env];
     const row = store.withIdPrefix(id).find((candidate) => candidate.id === id);
     if (!row) throw new InputError(`No goal has the id ${JSON.stringify(id)}.`);
-    let watched = this.#open.get(id);
+    let watched = this.#watched.get(id);
     if (!watched) {
-      const ledger = store.open(row);
-      const goal = new Goal({ store, ledger, env, clock: systemClock, functions: { agents: [], checks: {} } });
-      watched = { goal, timeline: new Timeline(ledger) };
-      for (const old of [...this.#open.keys()].slice(0, 1 - GOALS_KEPT_OPEN)) this.#open.delete(old);
-      this.#open.set(id, watched);
+      const goal = Goal.stored(store, row, { env, clock: systemClock });
+      watched = { goal, timeline: new Timeline(goal) };
+      for (const old of [...this.#watched.keys()].slice(0, 1 - GOALS_KEPT_OPEN)) this.#watched.delete(old);
+      this.#watched.set(id, watched);
     }
     return watched;
   }
 
-  status(ledger: Ledger): GoalStatus {
+  status({ context }: Goal): GoalStatus {
+    return this.#statusOf(context.ledger);
+  }
+
+  /** A goal with a connection of its own, for a control. The caller closes it. */
+  open(id: string): Goal {
+    return openGoal({ id, env: this.#env, dir: this.#store.home });
+  }
+
+  close(): void {
+    this.#store.close();
+  }
+
+  #statusOf(ledger: Ledger): GoalStatus {
     const status = statusOf(ledger);
     if (status.running) this.#running.set(status.id, ledger);
     return status;
@@ -64,8 +77,8 @@ export class Goals {
   /** A stretch of the list: running goals, then other unfinished ones, each newest first. */
   list(start: number, count: number): { statuses: GoalStatus[]; total: number } {
     const rank = (status: GoalStatus["status"]) => (status === "active" ? 0 : isFinished(status) ? 2 : 1);
-    const rows = this.store.all().sort((a, b) => rank(a.status) - rank(b.status));
-    const statuses = rows.slice(start, start + count).map((row) => this.status(this.store.open(row)));
+    const rows = this.#store.all().sort((a, b) => rank(a.status) - rank(b.status));
+    const statuses = rows.slice(start, start + count).map((row) => this.#statusOf(this.#store.open(row)));
     return { statuses, total: rows.length };
   }
 
@@ -83,10 +96,7 @@ export class Goals {
       this.#askedAt = performance.now();
       for (const [id, ledger] of this.#running) if (!ledger.held && this.#running.delete(id)) this.#stops++;
     }
-    const stored = this.store.db.get<{ mark: string }>(
-      "SELECT concat((SELECT max(rowid) FROM events), '.', (SELECT count(*) FROM goals)) AS mark",
-    );
     const time = this.#running.size > 0 ? Math.floor(Date.now() / TIME_SHOWN_EVERY_MS) : 0;
-    return `${stored?.mark}.${this.#stops}.${time}`;
+    return `${this.#store.version()}.${this.#stops}.${time}`;
   }
 }
