@@ -8,7 +8,7 @@ import { readPauseConditions } from "./pause-on.ts";
 import { parseCost, parseCount, parseDurationMs, parsePrice, parseTokens } from "./quantities.ts";
 import { show } from "./text.ts";
 
-export type { CheckInput, SettingsInput } from "./settings-input.ts";
+export type { SettingsInput } from "./settings-input.ts";
 
 // biome-ignore format: one row a topic
 export const SETTING_KEYS = [
@@ -85,13 +85,18 @@ function readBudget(field: Field): Partial<Budget> {
 function readAgent(names: Field | undefined, command: Field | undefined): Settings["agent"] {
   if (names && command) command.fail("an agent's name and an agent's command are both given. Keep one.");
   if (!names) return command && { command: readCommand(command) };
-  const listed = names.items().flatMap((item) => item.text("an agent's name").toLowerCase().split(","));
-  const agents = new Set(listed.map((name) => name.trim()).filter(Boolean));
+  const listed = names.items().flatMap((item) => item.text("an agent's name").split(","));
+  const agents = new Set(listed.map(agentChoice).filter(Boolean));
   return agents.size > 0 ? [...agents] : names.fail("expected an agent's name, such as codex, but there is none.");
 }
 
+/** NAME or NAME:MODEL. Only the name may be in any letter case: providers match a model's exactly. */
+function agentChoice(text: string): string {
+  return text.trim().replace(/^[^:]*/, (name) => name.toLowerCase());
+}
+
 function readReview(review: Field | undefined, command: Field | undefined): Settings["review"] {
-  if (!command) return review?.truth ?? review?.text("true, false or an agent's name").toLowerCase();
+  if (!command) return review && (review.truth ?? agentChoice(review.text("true, false or an agent's name")));
   if (review && !review.truth) {
     command.fail("a reviewer's command is given, but the review is also off or given to an agent. Keep one.");
   }

@@ -11,6 +11,10 @@ test("what is not given is left out, so that merging keeps the lower source", ()
 
 test.each([
   [{ agent: "Codex, claude,codex" }, { agent: ["codex", "claude"] }],
+  [
+    { agent: "Codex, Builtin:Qwen/Qwen3-Coder", review: "Builtin:MiniMax-M2" },
+    { agent: ["codex", "builtin:Qwen/Qwen3-Coder"], review: "builtin:MiniMax-M2" },
+  ],
   [{ agentCmd: "./go" }, { agent: { command: "./go" } }],
   [
     { review: "off", sandbox: "Yes", "Turn-Timeout": "1m" },
