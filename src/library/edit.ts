@@ -35,7 +35,10 @@ export async function edit(context: Context, { objective, file, text, where, ...
 
   const path = file === undefined ? null : resolve(folder, file);
   const written = path ? await readGoalFile(path) : text === undefined ? null : await parseGoalText(text, "The goal");
-  const settings = mergeSettings({ agents: (await readConfig(env)).agents }, written?.settings ?? {}, asked);
+  const config = await readConfig(env);
+  // The config may have gained the agent, or the price, that this edit needs.
+  const known = { agents: config.agents, prices: { ...config.prices, ...old.prices } };
+  const settings = mergeSettings(known, written?.settings ?? {}, asked);
   const [first, ...others] = old.agents;
   const agents: GoalSpec["agents"] = settings.agent
     ? await chooseAgents(settings, env, context.functions)
