@@ -59,6 +59,7 @@ export class Site {
 
   async close(): Promise<void> {
     await this.crew.close();
+    await this.repository?.close();
     await this.workspace.close();
   }
 }

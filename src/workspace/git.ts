@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { existsSync, realpathSync } from "node:fs";
 import { delimiter, isAbsolute, resolve } from "node:path";
 import type { Env } from "../goal/env.ts";
@@ -23,7 +23,6 @@ export class GitError extends Error {
 interface RunOptions {
   input?: Buffer | string;
   program?: string;
-  timeoutMs?: number;
 }
 
 /**
@@ -31,7 +30,7 @@ interface RunOptions {
  * so neither Ctrl+C nor the death of Goalpost cuts it off while it holds a lock.
  */
 export async function* stream(git: Git, args: string[], options: RunOptions = {}): AsyncGenerator<Buffer> {
-  const { input, program = "git", timeoutMs } = options;
+  const { input, program = "git" } = options;
   const stdin = input === undefined ? "ignore" : "pipe";
   const child = spawn(program, args, { ...git, detached: true, stdio: [stdin, "pipe", "pipe"] });
   let stderr = "";
@@ -39,14 +38,6 @@ export async function* stream(git: Git, args: string[], options: RunOptions = {}
     child.on("error", (error) => settle(startFailure(error, git)));
     child.on("close", (code) => settle(code === 0 ? undefined : new GitError(code, stderr)));
   });
-  const stop = () => {
-    try {
-      if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
-    } catch {
-      // It has just ended by itself.
-    }
-  };
-  const timer = timeoutMs && setTimeout(stop, timeoutMs);
   child.stderr?.on("data", (chunk) => {
     stderr = `${stderr}${chunk}`.slice(-4000);
   });
@@ -57,8 +48,15 @@ export async function* stream(git: Git, args: string[], options: RunOptions = {}
     const failure = await ended;
     if (failure) throw failure;
   } finally {
-    clearTimeout(timer);
-    stop();
+    endGroup(child);
+  }
+}
+
+export function endGroup(child: ChildProcess): void {
+  try {
+    if (child.pid && child.exitCode === null && child.signalCode === null) process.kill(-child.pid);
+  } catch {
+    // It has just ended by itself.
   }
 }
 

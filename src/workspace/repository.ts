@@ -42,6 +42,7 @@ export async function openRepository(options: { dir: string; stateDir: string; e
     switchTo: (branch) => change(location.root, () => switchBranch(checkout, branch)),
     addWorktree: (dir, branch) => change(dir, () => addWorktree(worktrees, dir, branch)),
     removeWorktree: (dir, branch) => change(dir, () => removeWorktree(worktrees, dir, branch)),
+    close: () => inTurn(async () => committer.close()),
     async history(count) {
       const head = await headOf(checkout);
       return head ? records(checkout.git, ["log", "-z", "--format=%s", `--max-count=${count}`, head, "--"]) : [];

@@ -48,6 +48,8 @@ export interface Repository {
   addWorktree(dir: string, branch: string): Promise<string>;
   /** Removes the worktree and its branch. Only for work that has been merged. */
   removeWorktree(dir: string, branch: string): Promise<void>;
+  /** Frees what commits have used. */
+  close(): Promise<void>;
 }
 
 export type CommitOutcome = { kind: "committed"; id: string } | { kind: "nothing" } | { kind: "failed"; why: string };

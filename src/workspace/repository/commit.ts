@@ -1,8 +1,8 @@
-import { mkdtempSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Env } from "../../goal/env.ts";
 import { messageOf } from "../../goal/errors.ts";
-import { asRecords, type Git, GitError, orNo, records, run } from "../git.ts";
+import { asRecords, type Git, GitError, orNo, records } from "../git.ts";
 import { foldersOf, hasRealFolders, statOf } from "../paths.ts";
 import { assertInside } from "../snapshot/restore.ts";
 import { isDiskFull } from "../storage.ts";
@@ -11,6 +11,7 @@ import { requireGuarded, SCRIPT_CHANGED } from "./filters.ts";
 import { type Checkout, headOf, lockAdvice, obstacle } from "./head.ts";
 import { COMMIT } from "./scripts.ts";
 import { readConfig, type Settings } from "./settings.ts";
+import { Shell } from "./shell.ts";
 
 const SUBMODULE_MODE = "160000";
 const NO_IDENTITY = /identity unknown|unable to auto-detect|empty ident|auto-detection is disabled/;
@@ -23,8 +24,8 @@ interface LastCommit {
   tree: string;
   /** Files known to be in it, so that it does not matter whether they are ignored. */
   files: Set<string>;
-  index: Buffer;
-  indexedAt: Date;
+  /** When the scratch index, which holds it, was written. */
+  indexedAt: number;
 }
 
 /** Makes commits in an index of its own, so that nothing the user has staged is swept in. */
@@ -36,6 +37,8 @@ export class Committer {
   readonly #strictFilters: Env;
   #identity: Env = {};
   #last: LastCommit | undefined;
+  #work: string | undefined;
+  #shell: Shell | undefined;
 
   constructor(checkout: Checkout, live: Git, settings: Settings, scratch: string) {
     this.#checkout = checkout;
@@ -55,11 +58,20 @@ export class Committer {
       return await this.#attempt(fromRoot, message).catch(async (error) => {
         if (!NO_IDENTITY.test(messageOf(error))) throw error;
         await this.#learnIdentity();
+        this.close();
         return this.#attempt(fromRoot, message);
       });
     } catch (error) {
+      this.close();
       return { kind: "failed", why: explain(error) };
     }
+  }
+
+  /** A later commit starts afresh. */
+  close(): void {
+    this.#shell?.close();
+    if (this.#work) rmSync(this.#work, { recursive: true, force: true });
+    this.#shell = this.#work = this.#last = undefined;
   }
 
   async #attempt(paths: string[], message: string): Promise<CommitOutcome> {
@@ -69,32 +81,29 @@ export class Committer {
     const { gone = [], onDisk = [] } = Object.groupBy(paths, (path) => (isFile(root, path) ? "onDisk" : "gone"));
     const refused = await this.#refused(onDisk.filter((path) => !last?.files.has(path)));
     const present = onDisk.filter((path) => !refused.has(path));
-    const work = mkdtempSync(join(this.#scratch, "commit-"));
+    this.#work ??= mkdtempSync(join(this.#scratch, "commit-"));
+    const work = this.#work;
     const index = join(work, "index");
-    try {
-      // Git could take a file with an older time for unchanged; a fresh index makes it read every one.
-      if (last && present.every((path) => Number(statOf(`${root}/${path}`)?.mtimeMs) >= last.indexedAt.getTime())) {
-        writeFileSync(index, last.index);
-        utimesSync(index, last.indexedAt, last.indexedAt);
-      }
-      writeFileSync(join(work, "gone"), asRecords(gone));
-      writeFileSync(join(work, "present"), asRecords(present));
-      writeFileSync(join(work, "message"), `${message.replaceAll("\0", "").trim()}\n`);
-      const output = await run(
-        { ...git, env: { ...this.#identity, ...git.env, ...this.#strictFilters } },
-        ["-c", COMMIT, "sh", work, parent ?? "", last?.tree ?? "", this.#signs ? "-S" : ""],
-        { program: "/bin/sh", timeoutMs: this.#signs ? TIMEOUT_MS.signed : TIMEOUT_MS.unsigned },
-      );
-      const [id, tree] = output.split(" ");
-      if (!id || !tree) return { kind: "nothing" };
-      const files = last?.files ?? new Set();
-      for (const path of gone) files.delete(path);
-      for (const path of present) files.add(path);
-      this.#last = { id, tree, files, index: readFileSync(index), indexedAt: statSync(index).mtime };
-      return { kind: "committed", id };
-    } finally {
-      rmSync(work, { recursive: true, force: true });
-    }
+    // Git could take a file with an older time for unchanged; a fresh index makes it read every one.
+    const isNewer = (path: string) => Number(statOf(`${root}/${path}`)?.mtimeMs) >= Number(last?.indexedAt);
+    if (!last || !present.every(isNewer)) rmSync(index, { force: true });
+    this.#last = undefined;
+    writeFileSync(join(work, "gone"), asRecords(gone));
+    writeFileSync(join(work, "present"), asRecords(present));
+    writeFileSync(join(work, "message"), `${message.replaceAll("\0", "").trim()}\n`);
+    this.#shell ??= new Shell({ ...git, env: { ...this.#identity, ...git.env, ...this.#strictFilters } });
+    const output = await this.#shell.run(
+      COMMIT,
+      [work, parent ?? "", last?.tree ?? "", this.#signs ? "-S" : ""],
+      this.#signs ? TIMEOUT_MS.signed : TIMEOUT_MS.unsigned,
+    );
+    const [, id, tree] = /committed (\w+) (\w+)\n$/.exec(output) ?? [];
+    if (!id || !tree) return { kind: "nothing" };
+    const files = last?.files ?? new Set();
+    for (const path of gone) files.delete(path);
+    for (const path of present) files.add(path);
+    this.#last = { id, tree, files, indexedAt: statSync(index).mtime.getTime() };
+    return { kind: "committed", id };
   }
 
   /** The paths that `git add` would not take: untracked ones that are ignored or belong to another repository. */
@@ -149,11 +158,11 @@ function explain(error: unknown): string {
     return "Git does not know who you are. Run `git config --global user.name NAME` and `git config --global user.email ADDRESS`.";
   }
   if (/failed to sign|signing ?key/i.test(text) || (error instanceof GitError && error.exitCode === null)) {
-    return `Git could not sign or finish the commit (${oneLine(text)}). If your signing key is locked, unlock it.`;
+    return `Git could not sign or finish the commit (${lastLines(text)}). If your signing key is locked, unlock it.`;
   }
-  return `Git could not commit: ${oneLine(text)}`;
+  return `Git could not commit: ${lastLines(text)}`;
 }
 
-function oneLine(text: string): string {
+function lastLines(text: string): string {
   return text.split("\n").slice(-4).join(" ");
 }

@@ -1,5 +1,5 @@
-// Each change to the repository is one shell script. That costs one spawn, and if Goalpost is killed the script still
-// runs to its end, so no lock is left and the index and the branch agree. Values arrive as arguments and files only.
+// Each change to the repository is one shell script. If Goalpost is killed the script still runs to its end,
+// so no lock is left and the index and the branch agree. Values arrive as arguments and files only.
 
 const PRELUDE = `
 set -ef
@@ -37,7 +37,7 @@ git update-ref -m "commit: $subject" HEAD "$commit" "$parent" || {
   stage "$tree" "$(git rev-parse --quiet --verify HEAD || echo "$base")"
   exit 1
 }
-echo "$commit $tree"
+echo "committed $commit $tree"
 `;
 
 /** Arguments: the current commit; the one to go back to, or nothing for a branch that had none. */
