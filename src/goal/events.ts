@@ -17,7 +17,7 @@ export type NewEvent = (WholeGoalEvent | LaneEvent | Activity) & {
 
 export type EventOf<Type extends NewEvent["type"]> = Extract<GoalEvent, { type: Type }>;
 
-export type WholeGoalEvent =
+type WholeGoalEvent =
   | { type: "created"; id: string; spec: GoalSpec; folder: string; dir: string; branch: string | null }
   | { type: "edited"; spec: GoalSpec }
   | ({ type: "status" } & Standing)
@@ -37,7 +37,7 @@ export type WholeGoalEvent =
   | { type: "lane_opened"; task: string; dir: string; branch: string }
   | { type: "lane_removed"; task: string };
 
-export type LaneEvent =
+type LaneEvent =
   | { type: "first_snapshot"; tree: Tree; userPaths: string[] }
   | { type: "baseline_taken"; runners: Runners }
   | { type: "user_edited"; tree: Tree; reference: Tree; paths: string[]; userPaths: string[]; recheck: Recheck }
@@ -94,7 +94,7 @@ export const ACTIVITY_TYPES: readonly Activity["type"][] = ["text", "tool", "too
 
 export const ACTIVE: NewEvent = { type: "status", status: "active", reason: null, detail: null };
 
-/** Identifies the installed test runners, which snapshots leave out. */
+/** Identifies the installed test runners, which snapshots leave out. By path in the workspace. */
 export type Runners = Record<string, { version: string; digest: string }>;
 
 export type Spender = "worker" | "subagents" | "reviewer" | "side";
@@ -102,7 +102,7 @@ export type Spender = "worker" | "subagents" | "reviewer" | "side";
 /** A place in the goal's list of agents, or its separate reviewer. */
 export type AgentKey = number | "reviewer";
 
-export interface Usage {
+interface Usage {
   tokens: Tokens;
   /** Null when no price is known. */
   cost: number | null;

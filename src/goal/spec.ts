@@ -69,7 +69,7 @@ export interface Budget {
 
 export type ContextMode = "auto" | "marathon" | "relay";
 
-export interface Planning {
+interface Planning {
   /** Start work without waiting for the user to confirm the plan. */
   confirmed: boolean;
   /** The limit on all turns once work starts; null for the default, which depends on the plan. */
@@ -103,7 +103,7 @@ export interface CommandAgentSpec {
 }
 
 /** A function that the library's caller supplies under this name. */
-export interface FunctionAgentSpec {
+interface FunctionAgentSpec {
   kind: "function";
   name: string;
 }

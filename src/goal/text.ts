@@ -16,6 +16,11 @@ export function plain(text: string): string {
   return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "");
 }
 
+/** Plain text on one line, with single spaces. */
+export function oneLine(text: string, max = Number.POSITIVE_INFINITY): string {
+  return clip(plain(text.replace(/\s/g, " ")).replace(/ +/g, " ").trim(), max);
+}
+
 /** The first line that says something, without its heading mark. */
 export function headline(text: string, max = 80): string {
   return clip(plain(/[^\s#].*/.exec(text)?.[0] ?? "").trim(), max);

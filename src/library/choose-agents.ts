@@ -56,7 +56,7 @@ function command(line: string, name: string): AgentSpec {
   return { kind: "command", name, command: line, model: null, args: [], protocol: "text", pty: false, writable: [] };
 }
 
-export async function defaultAgent({ baseUrl }: Settings, env: Env): Promise<string> {
+async function defaultAgent({ baseUrl }: Settings, env: Env): Promise<string> {
   if (baseUrl) return "builtin";
   for (const name of Object.keys(ADAPTERS)) {
     const { program } = await adapterOf(name);

@@ -1,8 +1,10 @@
+import type { Env } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import type { NewEvent } from "../goal/events.ts";
 import type { GoalState } from "../goal/state.ts";
 import { isFinished } from "../goal/status.ts";
 import { inheritedVariable } from "../process/ancestors.ts";
+import { Store } from "../store/store.ts";
 import type { Context } from "./context.ts";
 import { isHostsShell } from "./hosted-shell.ts";
 
@@ -16,6 +18,16 @@ export function requireUser({ store, env }: Pick<Context, "store" | "env">, what
     throw new InputError(
       `Only the user can ${what}, and this call comes from the agent that works on a goal. Use a terminal outside it.`,
     );
+  }
+}
+
+/** `requireUser`, for a caller that has no goal open. */
+export function requireUserIn(env: Env, what: string): void {
+  const store = Store.existing(env);
+  try {
+    if (store) requireUser({ store, env }, what);
+  } finally {
+    store?.close();
   }
 }
 

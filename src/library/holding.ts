@@ -1,7 +1,9 @@
 import { InputError } from "../goal/errors.ts";
 import { isFinished } from "../goal/status.ts";
 import { atSite } from "../loop/drive.ts";
+import { write } from "../loop/files.ts";
 import type { Effects } from "../loop/run.ts";
+import { settle } from "../loop/settle.ts";
 import type { Site } from "../loop/site.ts";
 import { reapAbandoned } from "../process/registry.ts";
 import { hold } from "../store/holder.ts";
@@ -50,4 +52,10 @@ export async function holding<Result>(context: Context, options: HoldOptions, wo
 export function holdingSite<Result>(context: Context, options: HoldOptions, work: (site: Site) => Promise<Result>) {
   takeFunctions(context, options);
   return holding(context, options, () => atSite(context.ledger, effectsOf(context, options), work));
+}
+
+/** Finishes what a stopped or killed holder left open, so that the files are as the record says. */
+export async function tidyUp(site: Site): Promise<void> {
+  if (site.lane.turn && site.lane.turn.phase !== "settled") await settle(site);
+  await write(site);
 }

@@ -5,7 +5,6 @@ import { isPlanning } from "../goal/state.ts";
 import { isFinished, isLive } from "../goal/status.ts";
 import { listed } from "../goal/text.ts";
 import { edited, overwritten, takenFrom, write } from "../loop/files.ts";
-import { settle } from "../loop/settle.ts";
 import type { Site } from "../loop/site.ts";
 import { tasksIn } from "../loop/task-list.ts";
 import { noticeUserEdits } from "../loop/user-edits.ts";
@@ -13,7 +12,7 @@ import type { Context } from "./context.ts";
 import { pause } from "./controls.ts";
 import { turnStart } from "./diff.ts";
 import { requireUser } from "./guards.ts";
-import { holdingSite } from "./holding.ts";
+import { holdingSite, tidyUp } from "./holding.ts";
 import { requireFreeFolder } from "./placement.ts";
 
 export async function undo(context: Context, turn: number | undefined): Promise<string> {
@@ -74,8 +73,7 @@ async function withQuietFiles(context: Context, work: (site: Site) => Promise<st
   // A later goal may be at work on the same files.
   if (isFinished(standing.status)) requireFreeFolder(context.store, main.dir, false);
   return holdingSite(context, {}, async (site) => {
-    if (site.lane.turn && site.lane.turn.phase !== "settled") await settle(site);
-    await write(site);
+    await tidyUp(site);
     return work(site);
   });
 }

@@ -1,16 +1,15 @@
+import { ACTIVE } from "../goal/events.ts";
 import type { CheckResult } from "../goal/records.ts";
 import { heldLane, isPlanning, openTasks } from "../goal/state.ts";
 import { isFinished } from "../goal/status.ts";
 import { allPass, checkOnce, checkWorkspace } from "../loop/checks.ts";
-import { write } from "../loop/files.ts";
 import { greenMeansDone } from "../loop/judge.ts";
 import { prepare } from "../loop/prepare.ts";
-import { settle } from "../loop/settle.ts";
 import type { Site } from "../loop/site.ts";
 import { verifyOnly } from "./approval.ts";
 import type { Context } from "./context.ts";
 import { requireUser } from "./guards.ts";
-import { holdingSite, WORKER_STEPS } from "./holding.ts";
+import { holdingSite, tidyUp, WORKER_STEPS } from "./holding.ts";
 import type { RunOptions } from "./running.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 
@@ -33,7 +32,7 @@ export async function check(context: Context, options: RunOptions): Promise<Chec
     if (!allPass(results) || !mayBeDone || !(greenMeansDone(site) || site.lane.claimed))
       return { passed: allPass(results), results };
 
-    site.record({ type: "status", status: "active", reason: null, detail: null }, { type: "claimed" });
+    site.record(ACTIVE, { type: "claimed" });
     await verifyOnly(site, state.standing);
     return { passed: site.state.standing.status === "complete", results };
   });
@@ -41,8 +40,7 @@ export async function check(context: Context, options: RunOptions): Promise<Chec
 }
 
 async function runEveryCheck(site: Site): Promise<CheckResult[] | null> {
-  if (site.lane.turn && site.lane.turn.phase !== "settled") await settle(site);
-  await write(site);
+  await tidyUp(site);
   const wasReady = site.lane.stage === "working";
   while (site.lane.stage !== "working" && !site.run.signal.aborted) await prepare(site);
   const regular = wasReady ? await checkWorkspace(site) : site.lane.results;

@@ -1,7 +1,7 @@
 import type { CheckWrites } from "../goal/events.ts";
 import type { Change, CheckResult } from "../goal/records.ts";
 import { edited, overwritten, takenFrom, write } from "./files.ts";
-import { artifactMatcher, foldersOf, protectedMatcher } from "./paths.ts";
+import { artifactMatcher, folderPrefixes, protectedMatcher } from "./paths.ts";
 import type { Site } from "./site.ts";
 
 /** Closes a run of checks. What they wrote is nobody's work, and may not touch a protected file. */
@@ -29,8 +29,8 @@ async function sortWrites({ lane, workspace }: Site, changes: Change[]): Promise
   const [volatile, pending] = [new Set(lane.volatile), new Set(lane.pending)];
   const isOutput = (path: string) => volatile.has(path) && !pending.has(path);
   // A folder that the checks made is theirs, whatever they name its files next time.
-  const known = new Set(created.length > 0 ? (await workspace.list(lane.tree)).flatMap(foldersOf) : []);
-  const outermost = (path: string) => foldersOf(path).find((folder) => !known.has(folder)) ?? path;
+  const known = new Set(created.length > 0 ? (await workspace.list(lane.tree)).flatMap(folderPrefixes) : []);
+  const outermost = (path: string) => folderPrefixes(path).find((folder) => !known.has(folder)) ?? path;
   return {
     artifacts: [...new Set(created.map(outermost)), ...existing.filter(isOutput)],
     changed: existing.filter((path) => !isOutput(path)),

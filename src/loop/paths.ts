@@ -3,6 +3,7 @@ import type { Lane } from "../goal/lane.ts";
 import type { GoalState } from "../goal/state.ts";
 import { isNotes } from "../tasks/memory.ts";
 import { globMatcher } from "../verify/globs.ts";
+import { foldersOf } from "../workspace/paths.ts";
 
 /* What each path in the workspace is to the goal. */
 
@@ -39,10 +40,10 @@ export function isBookkeeping({ spec }: GoalState, path: string): boolean {
 /** What the checks wrote. */
 export function artifactMatcher({ artifacts }: Lane): Matcher {
   const known = new Set(artifacts);
-  return (path) => known.has(path) || (known.size > 0 && foldersOf(path).some((folder) => known.has(folder)));
+  return (path) => known.has(path) || (known.size > 0 && folderPrefixes(path).some((folder) => known.has(folder)));
 }
 
 /** The folders above a path, outermost first, each with its closing slash. */
-export function foldersOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index + 1));
+export function folderPrefixes(path: string): string[] {
+  return foldersOf(path).map((folder) => `${folder}/`);
 }

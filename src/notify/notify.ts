@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { messageOf } from "../goal/errors.ts";
 import type { Notice } from "../goal/records.ts";
 import type { NotifyTarget } from "../goal/spec.ts";
+import { oneLine } from "../goal/text.ts";
 import { failureOf } from "../process/run.ts";
 import { openScope } from "../process/scope.ts";
 import type { Command, Env } from "../process/types.ts";
 import { desktopCommand, desktopProblem } from "./desktop.ts";
 import { findVoice, NO_VOICE, speechCommand } from "./speech.ts";
-import { oneLine } from "./text.ts";
 import { postWebhook, webhookName, webhookProblem } from "./webhook.ts";
 
 const DEADLINE_MS = 8000;

@@ -1,7 +1,7 @@
 import type { Notice } from "../goal/records.ts";
+import { oneLine } from "../goal/text.ts";
 import { findProgram } from "../process/program.ts";
 import type { Command, Env } from "../process/types.ts";
-import { oneLine } from "./text.ts";
 
 /** About fifteen seconds of speech. */
 const MAX_CHARACTERS = 240;

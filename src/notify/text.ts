@@ -1,5 +1,5 @@
-import { stripVTControlCharacters } from "node:util";
 import type { Notice } from "../goal/records.ts";
+import { oneLine } from "../goal/text.ts";
 
 const TITLES: Record<Notice["event"], string> = {
   complete: "Goal complete",
@@ -21,14 +21,6 @@ export function bodyOf({ message, objective, workspace, id }: Notice): string {
   return [oneLine(message, 600), `Goal ${oneLine(id, 40)}: ${oneLine(objective, 160)}`, oneLine(workspace, 120)].join(
     "\n",
   );
-}
-
-export function oneLine(text: string, maxCharacters: number): string {
-  const plain = stripVTControlCharacters(text).replace(/[\p{Cc}\s]+/gu, " ");
-  const characters = [...plain.trim().slice(0, 2 * maxCharacters + 1)];
-  return characters.length > maxCharacters
-    ? `${characters.slice(0, maxCharacters - 1).join("")}…`
-    : characters.join("");
 }
 
 export function escapeMarkup(text: string): string {

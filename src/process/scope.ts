@@ -6,9 +6,6 @@ import { register } from "./registry.ts";
 import { processTable } from "./table.ts";
 import type { Confinement, Env, Scope } from "./types.ts";
 
-export { inheritedVariable } from "./ancestors.ts";
-export { reapAbandoned } from "./registry.ts";
-
 export interface ScopeOptions {
   env: Env;
   confinement?: Confinement | null;

@@ -1,6 +1,6 @@
 import { type Component, type Terminal, visibleWidth } from "@earendil-works/pi-tui";
 import type { Status } from "../goal/status.ts";
-import { headline, listed, plain } from "../goal/text.ts";
+import { headline, listed, oneLine } from "../goal/text.ts";
 import { type GoalStatus, isGoing } from "../library/status.ts";
 import type { Line } from "../views/line.ts";
 import { activityText, checkLines, type Gauge, gauges, STATUS_TONES, stateText } from "../views/status-lines.ts";
@@ -11,6 +11,8 @@ import { nextInputs } from "./wording.ts";
 const BAR_CELLS = 8;
 const NEARLY_SPENT = 0.8;
 const GAP = 3;
+/** More than any part of the panel has room for. */
+const LONGEST_TEXT = 2000;
 /** The columns that the frame and its padding take. */
 const FRAME = 4;
 const MARKS: Record<Status, string> = {
@@ -59,7 +61,7 @@ export class Panel implements Component {
     if (!status) return framed(paint("heading", "Goalpost"), "", ["This folder has no goal yet."], width);
     const inner = width - FRAME;
     const paragraph = (tone: Line["tone"], text: string | null | false) =>
-      text ? clipped(wrapped({ tone, text: oneLine(text) }, inner), most, inner) : [];
+      text ? clipped(wrapped({ tone, text: oneLine(text.slice(0, LONGEST_TEXT)) }, inner), most, inner) : [];
     const isWorking = isGoing(status);
     const tone = STATUS_TONES[status.status];
     const state = `${MARKS[status.status]} ${stateText(status)}`;
@@ -166,8 +168,4 @@ function clipped(rows: string[], most: number, width: number): string[] {
 
 function padded(text: string, width: number): string {
   return text + " ".repeat(Math.max(0, width - visibleWidth(text)));
-}
-
-function oneLine(text: string): string {
-  return plain(text.slice(0, 2000)).replace(/\s+/g, " ").trim();
 }

@@ -1,7 +1,7 @@
 import { duration } from "../goal/duration.ts";
-import { isFinished, isLive, type Limit, type Status } from "../goal/status.ts";
+import { isFinished, type Limit, type Status } from "../goal/status.ts";
 import { dollars, grouped, headline, listed } from "../goal/text.ts";
-import type { GoalStatus, Spending } from "../library/status.ts";
+import { type GoalStatus, isGoing, type Spending } from "../library/status.ts";
 import { SLEEP_REASONS, timeOfDay } from "./event-lines.ts";
 import { type Line, lines, type Tone } from "./line.ts";
 
@@ -95,7 +95,7 @@ export function nextCommands(status: GoalStatus): [command: string, effect: stri
       ["goal resume --no-step", "lets it run"],
       ["goal undo", "takes this turn back"],
     ];
-  if (isLive(status.status) && (status.running || status.hosted))
+  if (isGoing(status))
     return [
       ["goal log -f", "follows it"],
       ["goal pause", "stops it"],

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { reapAbandoned } from "../../src/process/scope.ts";
+import { reapAbandoned } from "../../src/process/registry.ts";
 import { psTable } from "../../src/process/table-ps.ts";
 import { cleanEnv, scratchDir } from "../support/scratch.ts";
 import { bench, daemon, isAlive, pidIn, SCOPE_MODULE } from "./support.ts";

@@ -1,8 +1,7 @@
 import { InputError } from "../../goal/errors.ts";
-import { requireUser } from "../../library/guards.ts";
+import { requireUserIn } from "../../library/guards.ts";
 import { findProgram } from "../../process/program.ts";
 import type { Env } from "../../process/types.ts";
-import { Store } from "../../store/store.ts";
 import { brokenLine, hooksSeenBy, requireToml, withoutTrust, withTrust } from "./codex-trust.ts";
 import { changeOf, type FileChange, Receipt } from "./files.ts";
 import { installationFor, MARK } from "./hosts.ts";
@@ -78,12 +77,7 @@ export function uninstall(host: string, options: InstallOptions): void {
 }
 
 function carryOut(changes: FileChange[], receipt: Receipt, { env, dryRun, onChange }: InstallOptions): void {
-  const store = Store.existing(env);
-  try {
-    if (store) requireUser({ store, env }, "change an agent's hooks");
-  } finally {
-    store?.close();
-  }
+  requireUserIn(env, "change an agent's hooks");
   const real = changes.filter(({ before, after }) => before !== after);
   real.forEach(onChange);
   if (!dryRun) receipt.apply(real);

@@ -1,3 +1,3 @@
-export { type RunnerFingerprint, runnerFingerprint, tamperedRunners } from "./installed.ts";
+export { runnerFingerprint, tamperedRunners } from "./installed.ts";
 export { yardstickMatcher } from "./matcher.ts";
 export { originalYardstick } from "./original.ts";

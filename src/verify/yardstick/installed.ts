@@ -1,11 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, globSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import type { Runners } from "../../goal/events.ts";
 import { parseTable } from "../tables.ts";
 import { fileText } from "../text.ts";
-
-/** By path in the workspace. Snapshots leave installed packages out, so this stands in for them. */
-export type RunnerFingerprint = Record<string, { version: string; digest: string }>;
 
 const NPM_PACKAGES =
   "{vitest,@vitest/expect,@vitest/runner,jest,jest-cli,jest-circus,@jest/core,expect,mocha,chai,ava,tape}";
@@ -28,9 +26,9 @@ const SITE_PACKAGES = `${VENV}/lib/python*/site-packages`;
 const FOREIGN = "foreign";
 
 /** The state of the test runners that are installed in the workspace. */
-export function runnerFingerprint({ dir }: { dir: string }): RunnerFingerprint {
+export function runnerFingerprint({ dir }: { dir: string }): Runners {
   const found = (glob: string) => globSync(glob, { cwd: dir }).filter((path) => existsSync(join(dir, path)));
-  const fingerprint: RunnerFingerprint = {};
+  const fingerprint: Runners = {};
   for (const path of found(`node_modules/${NPM_PACKAGES}`)) {
     const version = String(parseTable(fileText(join(dir, path, "package.json")) ?? "")?.version);
     fingerprint[path] = { version, digest: digestOf(join(dir, path)) };
@@ -53,7 +51,7 @@ export function runnerFingerprint({ dir }: { dir: string }): RunnerFingerprint {
 }
 
 /** One sentence for each runner that was edited in place or replaced by a stand-in. Installing a version is neither. */
-export function tamperedRunners(start: RunnerFingerprint, now: RunnerFingerprint): string[] {
+export function tamperedRunners(start: Runners, now: Runners): string[] {
   return Object.entries(now).flatMap(([path, { version, digest }]) => {
     const was = start[path];
     if (was?.digest === digest || (version !== FOREIGN && was?.version !== version)) return [];
