@@ -90,6 +90,17 @@ export type TurnOutcome =
   /** The request's signal was aborted. */
   | { kind: "stopped" };
 
+/** Names in one folder. Its scripts, Markdown files and `.env` need no listing. */
+export interface SettingsFolder {
+  folder: string;
+  /** Made empty if missing, as a sandbox mounts only what exists. The program must take empty and missing alike. */
+  always?: string[];
+  /** Those that it may treat differently if they are there and empty, or that few users have. */
+  ifPresent?: string[];
+  /** The text that says nothing, for a file of `always` in which an empty text or `{}` would not do. */
+  blanks?: Record<string, string>;
+}
+
 /** One line of the table of agents. */
 export interface Adapter {
   /** The program on PATH, or null for one that needs none. */
@@ -98,6 +109,8 @@ export interface Adapter {
   install: string;
   /** Where it keeps its login and conversations, which the sandbox leaves writable. */
   statePaths(env: Env): string[];
+  /** What it obeys or runs among those, which the sandbox keeps read-only: it would outlast the goal, unconfined. */
+  settings?(env: Env): SettingsFolder | SettingsFolder[];
   /** Starts nothing. Throws an InputError if the spec cannot work. */
   create(spec: NamedAgentSpec, env: Env): Agent | Promise<Agent>;
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { homeOf } from "../goal/env.ts";
 import type { Failure } from "../goal/records.ts";
-import { cacheHome, homeOf } from "../process/sandbox/places.ts";
+import { cacheHome } from "../process/sandbox/places.ts";
 import type { Env } from "../process/types.ts";
 import { programAgent } from "./acp/agent.ts";
 import type { RecordEntry, Records } from "./acp/program.ts";
@@ -37,6 +38,12 @@ export const copilot: Adapter = {
   program: "copilot",
   install: INSTALL,
   statePaths: (env) => [home(env), env.COPILOT_CACHE_HOME || join(cacheHome(env), "copilot")],
+  settings: (env) => ({
+    folder: home(env),
+    always: ["mcp-config.json", "instructions", "hooks", "skills", "agents", "extensions", "installed-plugins"],
+    blanks: { "mcp-config.json": '{"mcpServers":{}}\n' },
+    ifPresent: ["settings.json", "lsp-config.json", "permissions-config.json"],
+  }),
   create: ({ name, model, args }) =>
     programAgent({
       name,

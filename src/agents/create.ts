@@ -28,9 +28,3 @@ export async function createAgent(spec: AgentSpec, env: Env, supplied: readonly 
       throw new InputError(`This goal was set inside ${spec.name}. Go on with it there.`);
   }
 }
-
-/** Where an agent keeps its login and conversations. */
-export async function statePathsOf(spec: AgentSpec, env: Env): Promise<string[]> {
-  if (spec.kind === "named") return (await adapterOf(spec.name)).statePaths(env);
-  return spec.kind === "command" ? spec.writable : [];
-}

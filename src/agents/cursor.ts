@@ -1,5 +1,6 @@
 import { join } from "node:path";
-import { cacheHome, homeOf } from "../process/sandbox/places.ts";
+import { homeOf } from "../goal/env.ts";
+import { cacheHome, xdgHome } from "../process/sandbox/places.ts";
 import { programAgent } from "./acp/agent.ts";
 import type { Adapter } from "./agent.ts";
 
@@ -11,9 +12,14 @@ export const cursor: Adapter = {
   install: INSTALL,
   statePaths: (env) => [
     join(homeOf(env), ".cursor"),
-    env.CURSOR_CONFIG_DIR || join(env.XDG_CONFIG_HOME || join(homeOf(env), ".config"), "cursor"),
+    env.CURSOR_CONFIG_DIR || join(xdgHome(env, "CONFIG"), "cursor"),
     join(cacheHome(env), "cursor-compile-cache"),
   ],
+  // Its cli-config.json is left out: the program itself keeps state there.
+  settings: (env) => ({
+    folder: join(homeOf(env), ".cursor"),
+    ifPresent: ["hooks.json", "mcp.json", "rules", "skills", "commands", "agents", "plugins", "hooks", "extensions"],
+  }),
   create: ({ name, model, args }) =>
     programAgent({
       name,

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { homeOf } from "../process/sandbox/places.ts";
+import { xdgHome } from "../process/sandbox/places.ts";
 import type { Env } from "../process/types.ts";
 import { programAgent } from "./acp/agent.ts";
 import type { Note, RecordEntry, Records } from "./acp/program.ts";
@@ -30,6 +30,11 @@ export const goose: Adapter = {
   program: "goose",
   install: INSTALL,
   statePaths: (env) => Object.values(folders(env)),
+  settings: (env) => ({
+    folder: folders(env).config,
+    always: ["skills", "recipes"],
+    ifPresent: ["config.yaml", ".goosehints", "permission.yaml", "custom_providers", "prompts", "agents", "memory"],
+  }),
   create: ({ name, model, args }) =>
     programAgent({
       name,
@@ -57,13 +62,9 @@ export const goose: Adapter = {
 
 function folders(env: Env) {
   const root = env.GOOSE_PATH_ROOT;
-  const folder = (name: string, usual: string) =>
-    root ? join(root, name) : join(env[`XDG_${name.toUpperCase()}_HOME`] || join(homeOf(env), usual), "goose");
-  return {
-    config: folder("config", ".config"),
-    data: folder("data", ".local/share"),
-    state: folder("state", ".local/state"),
-  };
+  const folder = (kind: "CONFIG" | "DATA" | "STATE") =>
+    root ? join(root, kind.toLowerCase()) : join(xdgHome(env, kind), "goose");
+  return { config: folder("CONFIG"), data: folder("DATA"), state: folder("STATE") };
 }
 
 function noteIn(message: string): Note | undefined {

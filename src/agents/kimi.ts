@@ -1,7 +1,8 @@
 import { existsSync, globSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "smol-toml";
-import { cacheHome, homeOf } from "../process/sandbox/places.ts";
+import { homeOf } from "../goal/env.ts";
+import { cacheHome } from "../process/sandbox/places.ts";
 import type { Env } from "../process/types.ts";
 import { programAgent } from "./acp/agent.ts";
 import type { Note, RecordEntry, Records } from "./acp/program.ts";
@@ -32,6 +33,12 @@ export const kimi: Adapter = {
   program: "kimi",
   install: INSTALL,
   statePaths: (env) => [home(env), env.KIMI_CODE_CACHE_DIR || join(cacheHome(env), "kimi-code")],
+  settings: (env) => ({
+    folder: home(env),
+    always: ["mcp.json", "agents", "plugins"],
+    // An empty config.toml would pass for an edited one, and an empty skills folder is named to the model.
+    ifPresent: ["config.toml", "tui.toml", "skills", "hooks"],
+  }),
   create: ({ name, model, args }) =>
     programAgent({
       name,

@@ -1,3 +1,4 @@
+import { homeOf } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import { configPath, readConfig } from "../goal/input/config.ts";
 import { readSignal } from "../goal/signals.ts";
@@ -6,7 +7,6 @@ import { isFinished, isLive, type Standing } from "../goal/status.ts";
 import { drive } from "../loop/drive.ts";
 import type { Site } from "../loop/site.ts";
 import { beginTurn, endTurn } from "../loop/work.ts";
-import { homeOf } from "../process/sandbox/places.ts";
 import { contains, realPath } from "../process/sandbox/rules.ts";
 import { describeGoal } from "../prompts/worker.ts";
 import { concealer } from "../store/secrets.ts";

@@ -1,5 +1,5 @@
 import { mkdirSync } from "node:fs";
-import { statePathsOf } from "../agents/create.ts";
+import { ownPaths } from "../agents/own-paths.ts";
 import { confinesAgent, confinesChecks } from "../goal/sandboxing.ts";
 import type { AgentSpec } from "../goal/spec.ts";
 import { defaultConfinement } from "../process/sandbox.ts";
@@ -19,13 +19,13 @@ export async function agentScope(run: Run, place: Place, agent: AgentSpec, state
   for (const folder of [stateDir, handouts]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (!confinesAgent(run.spec, agent)) return scopeOf(run, null);
 
-  const own = await statePathsOf(agent, run.effects.env);
+  const own = await ownPaths(agent, run.effects.env, [place.dir, ...run.spec.writable]);
   const git = place.repository?.paths.writable ?? [];
   return scopeOf(
     run,
     confinement(run, place, {
-      writable: [stateDir, ...own],
-      readOnly: [handouts, ...(readOnly ? [place.dir, ...git] : [])],
+      writable: [stateDir, ...own.writable],
+      readOnly: [handouts, ...own.readOnly, ...(readOnly ? [place.dir, ...git] : [])],
       hidden: heldOut(run),
     }),
   );

@@ -104,7 +104,11 @@ test("claude: a false claim through goal mcp is answered with the verdict", asyn
   await host.type("Set a goal.", "mcp__goalpost", "--mcp-config", JSON.stringify(servers));
   expect(host.asked[2].text).toContain("Your claim was refused");
   expect(host.asked[3].text).toContain("Only the user can pause");
-  expect(await host.status()).toMatchObject({ status: "complete", turns: 2, agent: "claude" });
+  expect(await host.status(), (await host.goal("log")).all).toMatchObject({
+    status: "complete",
+    turns: 2,
+    agent: "claude",
+  });
   expect(host.reviews).toHaveLength(1);
 });
 
@@ -168,9 +172,10 @@ test("pi: an interrupt pauses the goal, and /goalpost goes on", async () => {
 
 test("qwen: plan mode sets no goal", async () => {
   const host = await inside("qwen", inOrder({ text: "A plan." }));
-  const qwen = host.launch(["--approval-mode", "plan", "-p", `/goalpost ${TYPED}`]);
+  const qwen = host.launch(["--approval-mode", "plan", "-o", "stream-json", "-p", `/goalpost ${TYPED}`]);
   qwen.child.stdin.end();
-  expect(await qwen.done).toContain("Leave plan mode first");
+  await qwen.done;
+  expect(qwen.lines.at(-1)).toMatchObject({ type: "result", is_error: false });
   expect(host.asked).toHaveLength(0);
 });
 

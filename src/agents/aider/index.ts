@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
+import { homeOf } from "../../goal/env.ts";
 import type { NamedAgentSpec } from "../../goal/spec.ts";
 import { lineReader } from "../../process/output.ts";
-import { homeOf } from "../../process/sandbox/places.ts";
 import type { Adapter, TurnOutcome, TurnRequest } from "../agent.ts";
 import { lastWords } from "../command-exit.ts";
 import { withLoginFix } from "../failures.ts";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { homeOf } from "../../goal/env.ts";
 import type { NamedAgentSpec } from "../../goal/spec.ts";
-import { homeOf } from "../../process/sandbox/places.ts";
+import type { Env } from "../../process/types.ts";
 import type { Adapter, TurnRequest } from "../agent.ts";
 import { residentAgent } from "../resident.ts";
 import { supportFile } from "../support-file.ts";
@@ -22,10 +23,17 @@ decision = "allow"
 priority = 999
 `;
 
+const home = (env: Env) => join(env.GEMINI_CLI_HOME || homeOf(env), ".gemini");
+
 export const gemini: Adapter = {
   program: "gemini",
   install: "npm install -g @google/gemini-cli",
-  statePaths: (env) => [join(env.GEMINI_CLI_HOME || homeOf(env), ".gemini")],
+  statePaths: (env) => [home(env)],
+  settings: (env) => ({
+    folder: home(env),
+    always: ["settings.json", "trustedFolders.json", "policies", "skills", "commands", "agents", "extensions"],
+    ifPresent: ["mcp-server-enablement.json", "hooks"],
+  }),
   create: (spec) =>
     residentAgent({
       name: spec.name,

@@ -1,20 +1,26 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { homeOf } from "../../process/sandbox/places.ts";
+import { type Env, homeOf } from "../../goal/env.ts";
+import { xdgHome } from "../../process/sandbox/places.ts";
 import type { Adapter } from "../agent.ts";
 import { residentAgent } from "../resident.ts";
 import { promptOptions } from "./options.ts";
 
-const FOLDERS = { DATA: ".local/share", STATE: ".local/state", CACHE: ".cache", CONFIG: ".config" };
+/** The names that OpenCode itself would list. */
+const IGNORED = "node_modules\npackage.json\npackage-lock.json\nbun.lock\n.gitignore\n";
+
+function configFolders(env: Env): string[] {
+  const installed = [join(homeOf(env), ".opencode")].filter((folder) => existsSync(folder));
+  return [join(xdgHome(env, "CONFIG"), "opencode"), env.OPENCODE_CONFIG_DIR || [], installed].flat();
+}
 
 export const opencode: Adapter = {
   program: "opencode",
   install: "npm install -g opencode-ai",
-  statePaths: (env) => [
-    ...Object.entries(FOLDERS).map(([kind, usual]) =>
-      join(env[`XDG_${kind}_HOME`] || join(homeOf(env), usual), "opencode"),
-    ),
-    ...(env.OPENCODE_CONFIG_DIR ? [env.OPENCODE_CONFIG_DIR] : []),
-  ],
+  statePaths: (env) => (["DATA", "STATE", "CACHE"] as const).map((kind) => join(xdgHome(env, kind), "opencode")),
+  // These hold no state. OpenCode does not start unless it finds its .gitignore in each, or can write it.
+  settings: (env) =>
+    configFolders(env).map((folder) => ({ folder, always: [".", ".gitignore"], blanks: { ".gitignore": IGNORED } })),
   create(spec) {
     const options = promptOptions(spec);
     return residentAgent({

@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { homeOf } from "../../goal/env.ts";
 import type { NamedAgentSpec } from "../../goal/spec.ts";
-import { homeOf } from "../../process/sandbox/places.ts";
 import type { Adapter, TurnOutcome, TurnRequest } from "../agent.ts";
 import { withLoginFix } from "../failures.ts";
 import { outcomeOfEnding, runJsonLines } from "../json-lines.ts";
@@ -23,6 +23,13 @@ export const pi: Adapter = {
     env.PI_CODING_AGENT_DIR || join(homeOf(env), ".pi"),
     ...(env.PI_CODING_AGENT_SESSION_DIR ? [env.PI_CODING_AGENT_SESSION_DIR] : []),
   ],
+  settings: (env) => ({
+    folder: env.PI_CODING_AGENT_DIR || join(homeOf(env), ".pi/agent"),
+    always: ["mcp.json", "models.json", "extensions", "skills"],
+    blanks: { "models.json": '{"providers":{}}\n' },
+    // It sets itself up only where these first two are missing.
+    ifPresent: ["settings.json", "prompts", "trust.json", "npm", "git"],
+  }),
   create: (spec) => ({
     name: spec.name,
     can: { resume: true, fork: true, usage: "live", tools: true, showsTools: true, steer: false },

@@ -1,6 +1,7 @@
 import { join } from "node:path";
+import { homeOf } from "../../goal/env.ts";
 import type { NamedAgentSpec } from "../../goal/spec.ts";
-import { homeOf } from "../../process/sandbox/places.ts";
+import type { Env } from "../../process/types.ts";
 import type { Adapter, TurnRequest } from "../agent.ts";
 import type { Dialect } from "../gemini/dialect.ts";
 import { Program } from "../gemini/program.ts";
@@ -18,13 +19,17 @@ const WITHHELD_TOOLS =
 /** Whatever else asks for approval is refused. */
 const WRITING_TOOLS = "run_shell_command,edit,write_file,notebook_edit,save_memory,agent,skill,exec";
 
+const home = (env: Env) => env.QWEN_HOME || join(homeOf(env), ".qwen");
+
 export const qwen: Adapter = {
   program: "qwen",
   install: "npm install -g @qwen-code/qwen-code",
-  statePaths: (env) => [
-    env.QWEN_HOME || join(homeOf(env), ".qwen"),
-    ...(env.QWEN_RUNTIME_DIR ? [env.QWEN_RUNTIME_DIR] : []),
-  ],
+  statePaths: (env) => [home(env), ...(env.QWEN_RUNTIME_DIR ? [env.QWEN_RUNTIME_DIR] : [])],
+  settings: (env) => ({
+    folder: home(env),
+    always: ["settings.json", "rules", "skills", "commands", "agents", "extensions"],
+    ifPresent: ["trustedFolders.json", "hooks", "output-styles", "workflows", "locales", "memories", "updates"],
+  }),
   create: (spec) =>
     residentAgent({
       name: spec.name,

@@ -1,12 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { stringify } from "smol-toml";
+import { homeOf, withHome } from "../../goal/env.ts";
 import { InputError } from "../../goal/errors.ts";
 import { suggestion } from "../../goal/input/nearest.ts";
 import { show } from "../../goal/input/text.ts";
 import { GOAL_COMMAND, PACKAGE_ROOT } from "../../launcher.ts";
 import { shellQuote } from "../../process/program.ts";
-import { homeOf } from "../../process/sandbox/places.ts";
 import type { Env } from "../../process/types.ts";
 import { COMMAND, WITHOUT_HOOK } from "../protocol.ts";
 import { DESCRIPTION, OPENCODE_PLUGIN, PI_EXTENSION } from "./plugins.ts";
@@ -104,8 +104,7 @@ export function installationFor(host: string, env: Env): Installation {
   if (!describe) {
     throw new InputError(`Goalpost cannot be installed in ${show(host)}. ${suggestion(host, Object.keys(HOSTS))}`);
   }
-  const home = homeOf(env);
-  return describe((variable, usual) => resolve(env[variable]?.replace(/^~(?=$|\/)/, () => home) || join(home, usual)));
+  return describe((variable, usual) => resolve(withHome(env[variable] ?? "", env) || join(homeOf(env), usual)));
 }
 
 function hook(hostAndEvent: string, timeout = TIMEOUT_SECONDS) {

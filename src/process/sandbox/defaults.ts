@@ -1,8 +1,9 @@
 import { existsSync, lstatSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { homeOf } from "../../goal/env.ts";
 import { findProgram } from "../program.ts";
 import type { Confinement, Env } from "../types.ts";
-import { commandSockets, credentials, homeOf, packageCaches, temporaryFolders } from "./places.ts";
+import { commandSockets, credentials, packageCaches, temporaryFolders } from "./places.ts";
 import { ensurePresent } from "./present.ts";
 import { contains, realPath } from "./rules.ts";
 

@@ -9,11 +9,17 @@ export interface PackageCache {
 
 const onMac = process.platform === "darwin";
 
-export { homeOf };
+const GRADLE_FOLDERS = ["caches", "wrapper", "daemon", "native", "notifications", "workers", ".tmp"];
+const XDG_DEFAULTS = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/state", CACHE: ".cache" };
+
+/** For programs that use these folders on macOS too. */
+export function xdgHome(env: Env, kind: keyof typeof XDG_DEFAULTS): string {
+  return absolute(env[`XDG_${kind}_HOME`])[0] ?? join(homeOf(env), XDG_DEFAULTS[kind]);
+}
 
 /** Where programs of this system keep what they can download again. */
 export function cacheHome(env: Env): string {
-  return onMac ? join(homeOf(env), "Library/Caches") : (absolute(env.XDG_CACHE_HOME)[0] ?? join(homeOf(env), ".cache"));
+  return onMac ? join(homeOf(env), "Library/Caches") : xdgHome(env, "CACHE");
 }
 
 export function temporaryFolders(env: Env): string[] {
@@ -27,7 +33,6 @@ export function packageCaches(env: Env): PackageCache[] {
   const home = homeOf(env);
   const setting = (name: string, ...fallback: string[]) => absolute(env[name])[0] ?? join(...fallback);
   const npmSetting = (name: string, fallback: string) => setting(name, setting(name.toUpperCase(), fallback));
-  const xdgCache = setting("XDG_CACHE_HOME", home, ".cache");
   const cache = cacheHome(env);
   const data = setting("XDG_DATA_HOME", home, onMac ? "Library" : ".local/share");
   const goPath = absolute(env.GOPATH?.split(delimiter)[0])[0] ?? join(home, "go");
@@ -51,7 +56,7 @@ export function packageCaches(env: Env): PackageCache[] {
     },
     { programs: ["bun"], folders: [setting("BUN_INSTALL_CACHE_DIR", home, ".bun/install/cache")] },
     { programs: ["pip", "pip3", "python3"], folders: [setting("PIP_CACHE_DIR", cache, "pip")] },
-    { programs: ["uv"], folders: [setting("UV_CACHE_DIR", xdgCache, "uv")] },
+    { programs: ["uv"], folders: [setting("UV_CACHE_DIR", xdgHome(env, "CACHE"), "uv")] },
     { programs: ["cargo"], folders: inside(setting("CARGO_HOME", home, ".cargo"), "registry", "git") },
     { programs: ["cargo"], folders: absolute(env.CARGO_TARGET_DIR) },
     {
@@ -66,10 +71,7 @@ export function packageCaches(env: Env): PackageCache[] {
     { programs: ["mvnw"], folders: [join(setting("MAVEN_USER_HOME", home, ".m2"), "wrapper")] },
     {
       programs: ["gradle", "gradlew"],
-      folders: inside(
-        setting("GRADLE_USER_HOME", home, ".gradle"),
-        ...["caches", "wrapper", "daemon", "native", "notifications", "workers", ".tmp"],
-      ),
+      folders: inside(setting("GRADLE_USER_HOME", home, ".gradle"), ...GRADLE_FOLDERS),
     },
   ];
 }
@@ -77,12 +79,12 @@ export function packageCaches(env: Env): PackageCache[] {
 /** SSH keys and git credentials. */
 export function credentials(env: Env): string[] {
   const home = homeOf(env);
-  const config = env.XDG_CONFIG_HOME || join(home, ".config");
+  const config = xdgHome(env, "CONFIG");
   return absolute(
     ...[".ssh", ".git-credentials", ".git-credential-cache", ".netrc"].map((name) => join(home, name)),
     env.SSH_AUTH_SOCK,
     join(config, "git/credentials"),
-    join(env.XDG_CACHE_HOME || join(home, ".cache"), "git/credential"),
+    join(xdgHome(env, "CACHE"), "git/credential"),
     env.GH_CONFIG_DIR || join(config, "gh"),
   );
 }

@@ -1,6 +1,7 @@
 import { onTestFinished } from "vitest";
 import { ADAPTERS } from "../../../src/agents/adapters.ts";
 import type { AgentEvent, TurnRequest } from "../../../src/agents/agent.ts";
+import { ownPaths } from "../../../src/agents/own-paths.ts";
 import { defaultConfinement } from "../../../src/process/sandbox.ts";
 import { openScope } from "../../../src/process/scope.ts";
 import { type Script, startModel, sumTokens } from "../../support/model/server.ts";
@@ -24,11 +25,6 @@ export async function bareAdapter(
   const env = { ...cleanEnv(home), PATH: `${binDir(fixture)}:${cleanEnv(home).PATH}`, ...setup.env, ...extraEnv };
 
   const adapter = await ADAPTERS[fixture.name]();
-  const state = adapter.statePaths(env);
-  const [scope, readOnlyScope] = [[], [cwd]].map((readOnly) => {
-    const confinement = defaultConfinement({ workspace: cwd, env, writable: [stateDir, ...state], readOnly });
-    return openScope({ env, confinement: sandbox ? confinement : null });
-  });
   const spec = {
     kind: "named",
     name: fixture.name,
@@ -36,6 +32,11 @@ export async function bareAdapter(
     args: [],
     baseUrl: null,
   } as const;
+  const own = await ownPaths(spec, env, []);
+  const [scope, readOnlyScope] = [own.readOnly, [...own.readOnly, cwd]].map((readOnly) => {
+    const confinement = defaultConfinement({ workspace: cwd, env, writable: [stateDir, ...own.writable], readOnly });
+    return openScope({ env, confinement: sandbox ? confinement : null });
+  });
   const agent = await adapter.create(spec, env);
   onTestFinished(() => Promise.all([scope.close(), readOnlyScope.close(), model.close()]).then(() => {}));
 

@@ -6,6 +6,7 @@ import { ADAPTERS } from "../../../src/agents/adapters.ts";
 import type { Fixture } from "../programs/fixture.ts";
 import { accountCases } from "./accounts.ts";
 import { failureCases } from "./failures.ts";
+import { settingsCases } from "./settings.ts";
 import type { Options } from "./trial.ts";
 import { workCases } from "./work.ts";
 
@@ -13,7 +14,12 @@ import { workCases } from "./work.ts";
 export function conformance(fixture: Fixture, options: Options = {}) {
   describe(`${fixture.name}, on a scripted model`, async () => {
     const subject = { ...options, fixture, can: options.can ?? (await abilitiesOf(fixture)) };
-    for (const [key, { title, when, run }] of Object.entries({ ...workCases, ...accountCases, ...failureCases })) {
+    for (const [key, { title, when, run }] of Object.entries({
+      ...workCases,
+      ...settingsCases,
+      ...accountCases,
+      ...failureCases,
+    })) {
       if (when && !when(subject)) continue;
       const excuse = options.except?.[key];
       if (excuse) test.skip(`${key}: ${excuse}`);

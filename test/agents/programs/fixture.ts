@@ -31,7 +31,7 @@ export function installDir(name: string): string {
   return join(import.meta.dirname, "../../../.cache/agents", name);
 }
 
-export function binDir(fixture: Fixture): string {
+export function binDir(fixture: Pick<Fixture, "name" | "pip">): string {
   return join(installDir(fixture.name), fixture.pip ? "bin" : "node_modules/.bin");
 }
 

@@ -4,16 +4,17 @@ import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node
 import { join } from "node:path";
 import { type Fixture, installDir, listFixtures } from "./fixture.ts";
 
-function install({ name, npm, pip }: Fixture) {
+export function install({ name, npm, pip }: Pick<Fixture, "name" | "npm" | "pip">) {
   const pins = (npm ?? pip)?.join(" ");
   const dir = installDir(name);
   const stamp = join(dir, "installed");
   if (!pins || (existsSync(stamp) && readFileSync(stamp, "utf8") === pins)) return;
 
-  console.log(`Installing ${pins}`);
+  console.error(`Installing ${pins}`);
   rmSync(dir, { recursive: true, force: true });
   mkdirSync(dir, { recursive: true });
-  const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd: dir, stdio: "inherit" });
+  const run = (program: string, ...args: string[]) =>
+    execFileSync(program, args, { cwd: dir, stdio: ["ignore", 2, 2] });
   if (npm) {
     // Some of these put their native binary in place from an install script.
     const allowScripts = Object.fromEntries(npm.map((pin) => [pin.slice(0, pin.lastIndexOf("@")), true]));
@@ -26,9 +27,11 @@ function install({ name, npm, pip }: Fixture) {
   writeFileSync(stamp, pins);
 }
 
-const fixtures = await listFixtures();
-const wanted = process.argv.slice(2);
-const unknown = wanted.find((name) => !fixtures.some((fixture) => fixture.name === name));
-if (unknown)
-  throw new Error(`No fixture is named ${unknown}. There are: ${fixtures.map(({ name }) => name).join(", ")}`);
-for (const fixture of fixtures) if (wanted.length === 0 || wanted.includes(fixture.name)) install(fixture);
+if (import.meta.main) {
+  const fixtures = await listFixtures();
+  const wanted = process.argv.slice(2);
+  const unknown = wanted.find((name) => !fixtures.some((fixture) => fixture.name === name));
+  if (unknown)
+    throw new Error(`No fixture is named ${unknown}. There are: ${fixtures.map(({ name }) => name).join(", ")}`);
+  for (const fixture of fixtures) if (wanted.length === 0 || wanted.includes(fixture.name)) install(fixture);
+}
