@@ -153,7 +153,8 @@ export class Objects {
       this.#recent.clear();
       this.#recentBytes = 0;
     }
-    this.#recent.set(id, Buffer.from(content));
+    // Not `Buffer.from`: a slice of Node's shared pool would keep the whole pool alive.
+    this.#recent.set(id, Buffer.alloc(content.length, content));
     this.#recentBytes += content.length + 200;
   }
 }
