@@ -86,7 +86,8 @@ export interface Answer {
 export interface Wire {
   name: ModelRequest["wire"];
   path: RegExp;
-  read(body, path: string): Conversation;
+  // biome-ignore lint/suspicious/noExplicitAny: each wire knows the shape of its own bodies.
+  read(body: any, path: string): Conversation;
   whole(answer: Answer): object;
   /** Server-sent events. One with a `type` is sent under that name. */
   events(answer: Answer): (object | string)[];
