@@ -1,3 +1,4 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { GoalEvent } from "../goal/events.ts";
 import { EXIT_CODES } from "../goal/status.ts";
@@ -28,6 +29,11 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   }
 }
 
+/** Left alone, V8 answers a long run of short-lived objects by doubling their space again and again. */
+export function keepHeapSmall(): void {
+  setFlagsFromString("--semi-space-growth-factor=1");
+}
+
 export function printEvent(event: GoalEvent, command: Command): void {
   const { json, verbose } = command.opts();
   if (json) printJson(event);
@@ -37,6 +43,7 @@ export function printEvent(event: GoalEvent, command: Command): void {
 /** Stays with a goal while it runs: shows its events, and at the end why it stopped. Returns the exit code. */
 export async function attend(goal: Goal, command: Command, run: (options: RunOptions) => Promise<GoalStatus>) {
   const { json, detach } = command.opts();
+  keepHeapSmall();
   const pulse = json || detach ? null : startPulse(goal);
   function onEvent(event: GoalEvent): void {
     pulse?.clear();

@@ -9,7 +9,7 @@ import { eventLines } from "../views/event-lines.ts";
 import { lines } from "../views/line.ts";
 import { outcomeLines } from "../views/status-lines.ts";
 import { looksLikeGoalFile, textOf } from "./arguments.ts";
-import { attend, interruptible, printEvent } from "./attend.ts";
+import { attend, interruptible, keepHeapSmall, printEvent } from "./attend.ts";
 import { settingsOf } from "./flags.ts";
 import { confirm, isTerminal, print, printJson } from "./output.ts";
 import type { Action } from "./program.ts";
@@ -41,9 +41,10 @@ export const approve = withGoal("control", async (goal, command) => {
   await attend(goal, command, (options) => goal.approve(options));
 });
 
-export const drive = withGoal("control", (goal) =>
-  interruptible(async (signal) => EXIT_CODES[(await goal.run({ signal })).status]),
-);
+export const drive = withGoal("control", (goal) => {
+  keepHeapSmall();
+  return interruptible(async (signal) => EXIT_CODES[(await goal.run({ signal })).status]);
+});
 
 /** Exits as `run` would for a goal that is blocked, since a failing check needs somebody. */
 export const check = withGoal("control", async (goal, command) => {
