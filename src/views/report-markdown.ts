@@ -22,7 +22,7 @@ export function reportMarkdown(report: Report): string {
         ["Criterion", "Verdict", "Evidence"],
         criteria.map(({ text, met, evidence }) => [
           escaped(text),
-          verdictOf(met ?? (review?.passed || null)),
+          verdictOf(isMet(met, review)),
           escaped(evidence ?? ""),
         ]),
       ),
@@ -70,6 +70,11 @@ export function reportMarkdown(report: Report): string {
   );
   const summary = `Goal ${code(report.id)} is **${state}**. ${escaped(report.detail ?? "")}`.trim();
   return `${[`# ${escaped(headline(report.objective, 160))}`, summary, ...body].filter(Boolean).join("\n\n")}\n`;
+}
+
+/** A review that passed covers the criteria that it did not speak to. Null where nothing does. */
+export function isMet(met: boolean | null, review: Report["review"]): boolean | null {
+  return met ?? (review?.passed || null);
 }
 
 export function uncommittedItems(

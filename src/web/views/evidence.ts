@@ -4,7 +4,7 @@ import type { Goal } from "../../library/goal.ts";
 import type { Report } from "../../library/report.ts";
 import type { TaskSummary } from "../../library/tasks.ts";
 import type { Line, Tone } from "../../views/line.ts";
-import { resultText, uncommittedItems } from "../../views/report-markdown.ts";
+import { isMet, resultText, uncommittedItems } from "../../views/report-markdown.ts";
 import type { Evidence, TaskRow } from "../model.ts";
 
 const ITEMS_SHOWN = 500;
@@ -22,7 +22,7 @@ export async function evidenceView(goal: Goal, reader: Reader): Promise<Evidence
   return {
     criteria: report.criteria.map(({ text, met, evidence }) => ({
       text: plain(text),
-      verdict: verdictOf(met ?? (review?.passed || null)),
+      verdict: verdictOf(isMet(met, review)),
       evidence: evidence && plain(evidence),
     })),
     review: review && {
