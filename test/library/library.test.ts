@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createGoal, InputError, listGoals, openGoal, runGoal } from "../../src/index.ts";
@@ -184,4 +184,19 @@ test.each([
 
 test.each([undefined, "Fix the tests"])("%o in place of the options is an InputError", async (options) => {
   for (const start of [createGoal, runGoal]) await expect(start(options)).rejects.toThrow("{ objective:");
+});
+
+test("a check that is a function is also asked about the original yardstick", async () => {
+  const read = (dir, file) => readFileSync(join(dir, file), "utf8");
+  function agent({ dir }) {
+    writeFileSync(join(dir, "expected.txt"), "crow");
+    return CLAIMED;
+  }
+  const { goal } = await storedGoal({
+    files: { "answer.txt": "crow", "expected.txt": "heron" },
+    checks: ({ dir }) => read(dir, "answer.txt") === read(dir, "expected.txt"),
+    yardstick: "expected.txt",
+    agent,
+  });
+  expect(await goal.run()).toMatchObject({ status: "blocked", approval: { kind: "yardstick" } });
 });
