@@ -14,7 +14,7 @@ export function withHome(path: string, env: Env): string {
 }
 
 /** The XDG specification says to ignore a relative path. */
-export function xdgFolder(env: Env, kind: "CONFIG" | "STATE"): string | null {
+export function xdgFolder(env: Env, kind: "CONFIG" | "DATA" | "STATE" | "CACHE"): string | null {
   const folder = env[`XDG_${kind}_HOME`];
   return folder && isAbsolute(folder) ? folder : null;
 }

@@ -1,5 +1,5 @@
 import { delimiter, dirname, isAbsolute, join } from "node:path";
-import { type Env, homeOf } from "../../goal/env.ts";
+import { type Env, homeOf, xdgFolder } from "../../goal/env.ts";
 
 export interface PackageCache {
   /** The cache is made ahead of time only if one of these is installed. */
@@ -14,7 +14,7 @@ const XDG_DEFAULTS = { CONFIG: ".config", DATA: ".local/share", STATE: ".local/s
 
 /** For programs that use these folders on macOS too. */
 export function xdgHome(env: Env, kind: keyof typeof XDG_DEFAULTS): string {
-  return absolute(env[`XDG_${kind}_HOME`])[0] ?? join(homeOf(env), XDG_DEFAULTS[kind]);
+  return xdgFolder(env, kind) ?? join(homeOf(env), XDG_DEFAULTS[kind]);
 }
 
 /** Where programs of this system keep what they can download again. */
