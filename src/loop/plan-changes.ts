@@ -20,7 +20,7 @@ export async function readPlanChanges(site: Site, turn: OpenTurn, seen: Tree, to
   const file = site.spec.tasksFile;
   const changes: PlanChanges =
     file !== null && touched.includes(file)
-      ? await readListChanges(site, turn, seen, file, trespass.includes(file))
+      ? await readListChanges(site, turn.before, seen, file, trespass.includes(file))
       : { marked: [], edits: new Map(), events: [] };
   const plans = touched.filter((path) => isPlanFile(site.state, path));
   if (!turn.signal && (await withNewStatus(site, turn.before, seen, plans)).size > 0) {
@@ -29,8 +29,8 @@ export async function readPlanChanges(site: Site, turn: OpenTurn, seen: Tree, to
   return changes;
 }
 
-async function readListChanges(site: Site, turn: OpenTurn, seen: Tree, name: string, isProtected: boolean) {
-  const before = (await readFile(site, turn.before, name)) ?? Buffer.alloc(0);
+export async function readListChanges(site: Site, from: Tree, seen: Tree, name: string, isProtected: boolean) {
+  const before = (await readFile(site, from, name)) ?? Buffer.alloc(0);
   const after = await readFile(site, seen, name);
   // A parallel task's copy of the list is older than the goal's, and is never merged.
   const isCopy = site.lane.id !== undefined;

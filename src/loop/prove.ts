@@ -20,12 +20,13 @@ export async function prove(site: Site): Promise<void> {
   if (outdated && !(await checkWorkspace(site))) return;
   const regular = site.lane.results;
   if (!allPass(regular)) return refuse(site, [`These checks fail: ${listed(failingNames(regular))}.`], regular);
-  const open = openTasks(site.state).map(({ id }) => id);
-  if (open.length > 0) return refuse(site, [`These tasks are open: ${listed(open)}.`], regular);
 
-  const closing = closingChecks(site);
+  const closing = openTasks(site.state).length > 0 ? [] : closingChecks(site);
   const closingResults = await checkOnce(site, closing);
   if (!closingResults) return;
+  // Asked again, as a task may have been added while those ran.
+  const open = openTasks(site.state).map(({ id }) => id);
+  if (open.length > 0) return refuse(site, [`These tasks are open: ${listed(open)}.`], regular);
   const results = [...regular, ...closingResults];
   if (!allPass(results)) {
     const failing = new Set(closing.filter((_, index) => !closingResults[index]?.passed).map(({ run }) => run));

@@ -50,3 +50,42 @@ test("a goal that is run again after a usage limit is active, so its time counts
   clock.jump(3_600_000);
   expect([(await goal.run()).status, statuses]).toEqual(["complete", ["active", "active"]]);
 });
+
+test("a pause after a kill closes the turn, so that later edits are the user's", async () => {
+  const p = project({ locked: "fixed" });
+  const agent = scripted(`touch half "$OUT/begun"; ${AWAIT_GO}`, `touch done; ${CLAIM}`);
+  const run = p.start(["run", "Make it", ...DONE, "--protect", "locked", ...agent.flags]);
+  await until(() => agent.wrote("begun") !== null);
+  run.child.kill("SIGKILL");
+  await run.done;
+  await p.goal("pause");
+  p.write({ locked: "the user's", mine: "" });
+  expect((await p.goal("resume")).code).toBe(0);
+  expect([p.read("locked"), p.git("status", "--short")]).toEqual(["the user's", " M locked\n?? mine"]);
+});
+
+test.each(["regular", "final"])(
+  "a task that is written into the list while a check runs is done (%s)",
+  async (kind) => {
+    const agent = scripted(`touch "$OUT/worked" "file-$N"; ${CLAIM}`);
+    const run = `OUT=${agent.out}; test -f $OUT/worked && touch $OUT/checking && ${AWAIT_GO}`;
+    const goalFile = `---\nchecks: ${JSON.stringify([{ run, final: kind === "final" }])}\n---\nFinish the list`;
+    const p = project({ "plan.md": "- [ ] One\n", "GOAL.md": goalFile });
+    const { done } = p.start(["run", "--tasks", "plan.md", ...agent.flags]);
+    await until(() => agent.wrote("checking") !== null);
+    p.write({ "plan.md": `${p.read("plan.md")}- [ ] Two\n` });
+    writeFileSync(join(agent.out, "go"), "");
+    expect([(await done).code, p.read("plan.md")]).toEqual([0, "- [x] One\n- [x] Two\n"]);
+  },
+);
+
+test("a check that hangs is cut at the time limit, unless it verifies a claim", async () => {
+  const p = project();
+  const check = "test -f hang && sleep 600; test -f done";
+  const flags = ["--check", check, "--max-time", "5s", ...scripted("touch hang").flags];
+  expect((await p.goal("run", "Make it", ...flags)).code).toBe(4);
+  expect((await p.status()).reason).toBe("time");
+
+  const slow = ["--check", "test -f done && sleep 5", "--max-time", "5s"];
+  expect((await project().goal("run", "Make it", ...slow, ...scripted(`touch done; ${CLAIM}`).flags)).code).toBe(0);
+});
