@@ -1,8 +1,6 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { clipMiddle, plain } from "../goal/text.ts";
 import type { Goal } from "../library/goal.ts";
-import { canPickUp, type Handover } from "../library/hosted.ts";
+import { canPickUp, type Handover, handOutPrompt } from "../library/hosted.ts";
 import { handoverText } from "../views/handover.ts";
 import { commandIn, type HookCall, type HookOutput, SENT_BACK } from "./protocol.ts";
 
@@ -32,11 +30,8 @@ export function userText({ host }: HookCall, handover: Handover): string {
   return handoverText(handover, canPickUp(handover.status) ? commandIn(host) : null);
 }
 
-function fitted({ context }: Goal, prompt: string): string {
+function fitted(goal: Goal, prompt: string): string {
   if (prompt.length <= LONGEST_PROMPT) return prompt;
-  const { handouts } = context.ledger.paths;
-  const path = join(handouts, "prompt.md");
-  mkdirSync(handouts, { recursive: true, mode: 0o700 });
-  writeFileSync(path, prompt);
+  const path = handOutPrompt(goal, prompt);
   return `First read the whole of these instructions in ${path}\n\n${clipMiddle(prompt, LONGEST_PROMPT)}`;
 }

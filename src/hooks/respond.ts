@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
 import { interruptible } from "../cli/attend.ts";
 import { InputError, messageOf } from "../goal/errors.ts";
-import { hostOf } from "../goal/spec.ts";
 import { isFinished, isLive } from "../goal/status.ts";
 import { findGoal } from "../library/find.ts";
 import type { Goal } from "../library/goal.ts";
-import { interruptHosted, nextTurn, openTurnStart, verifyStop } from "../library/hosted.ts";
+import { hostedVia, interruptHosted, nextTurn, openTurnStart, verifyStop } from "../library/hosted.ts";
 import { bind, readBinding, unbind } from "./binding.ts";
 import { isInPlanMode, isUsersPrompt, missedInterrupt } from "./conversation.ts";
 import type { HookCall, HookOutput } from "./protocol.ts";
@@ -41,7 +40,7 @@ function boundGoal({ binding }: HookCall): Goal | null {
   const { goal: id } = readBinding(binding);
   try {
     const goal = findGoal({ id });
-    if (goal && hostOf(goal.context.ledger.state.spec) && !isFinished(goal.status().status)) return goal;
+    if (goal && hostedVia(goal)) return goal;
     goal?.close();
   } catch (error) {
     // It was pruned.

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { homeOf } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import { configPath, readConfig } from "../goal/input/config.ts";
@@ -64,6 +66,20 @@ export function requireFinished(goal: Goal): void {
   const { id, status } = goal.status();
   if (isFinished(status)) return;
   throw new InputError(`Goal ${id} is unfinished (${status}). The user can end it with \`goal clear\` in a terminal.`);
+}
+
+/** How the host reaches the goal. Null once it has ended or has been given to another agent. */
+export function hostedVia(goal: Goal): HostAgentSpec["via"] | null {
+  return isFinished(goal.status().status) ? null : (hostOf(goal.context.ledger.state.spec)?.via ?? null);
+}
+
+/** Saves a prompt that is too long for the host to pass on, and gives its path. */
+export function handOutPrompt({ context }: Goal, prompt: string): string {
+  const { handouts } = context.ledger.paths;
+  const path = join(handouts, "prompt.md");
+  mkdirSync(handouts, { recursive: true, mode: 0o700 });
+  writeFileSync(path, prompt);
+  return path;
 }
 
 /** When the turn that the host has in hand began. Null if it has none. */

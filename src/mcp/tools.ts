@@ -1,11 +1,10 @@
 import { setTimeout as delay } from "node:timers/promises";
 import { InputError } from "../goal/errors.ts";
-import { hostOf } from "../goal/spec.ts";
 import { isFinished } from "../goal/status.ts";
 import type { Place } from "../library/context.ts";
 import { findGoal } from "../library/find.ts";
 import type { Goal } from "../library/goal.ts";
-import { createHosted, describeHosted, type Handover, nextTurn, verifyStop } from "../library/hosted.ts";
+import { createHosted, describeHosted, type Handover, hostedVia, nextTurn, verifyStop } from "../library/hosted.ts";
 import { enclosingConversation } from "../library/hosted-shell.ts";
 import type { GoalSettings } from "../library/options.ts";
 import { inheritedVariable } from "../process/ancestors.ts";
@@ -96,7 +95,7 @@ export class GoalTools {
 const NOT_OURS = "This folder's goal is not yours to work on: it has ended, or was not set with create_goal.";
 
 function isOurs(goal: Goal): boolean {
-  return hostOf(goal.context.ledger.state.spec)?.via === "mcp" && !isFinished(goal.status().status);
+  return hostedVia(goal) === "mcp";
 }
 
 async function answerOf(goal: Goal, work: Promise<Handover>, opening: string): Promise<Answer> {
