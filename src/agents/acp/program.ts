@@ -3,6 +3,11 @@ import type { Failure } from "../../goal/records.ts";
 import type { Env } from "../../process/types.ts";
 import type { UsageEvent } from "../agent.ts";
 
+export interface AcpCommand {
+  run: readonly [string, ...string[]];
+  env?: Env;
+}
+
 /** A program that speaks the Agent Client Protocol, with whatever is known of it beyond the protocol. */
 export interface AcpProgram {
   name: string;
@@ -11,7 +16,7 @@ export interface AcpProgram {
   login: string;
   /** Chosen among the session's options. */
   model?: string | null;
-  command(readOnly: boolean, env: Env): { run: readonly [string, ...string[]]; env?: Env };
+  command(readOnly: boolean, env: Env): AcpCommand;
   /** It has no tool to read a file unless the client offers one. */
   readsThroughClient?: boolean;
   /** It calls the model when a background job ends, so its session is closed before its jobs are ended. */

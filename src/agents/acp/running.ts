@@ -28,7 +28,7 @@ export class RunningProgram implements Resident {
   constructor(traits: AcpProgram, first: TurnRequest, tools: ToolServer | null) {
     this.#traits = traits;
     this.#tools = tools;
-    this.program = connect(traits, first, {
+    const connection = connect(traits.command(isReadOnly(first), first.scope.env), first, {
       update: (notification) => {
         if (this.#activity instanceof Prompt) this.#activity.update(notification);
         // Some wake up by themselves, as when a background job ends. Work between turns would escape the budget.
@@ -36,6 +36,7 @@ export class RunningProgram implements Resident {
       },
       permission: (request) => (this.#activity instanceof Prompt ? this.#activity.permission(request) : CANCELLED),
     });
+    this.program = { ...connection, ended: connection.ended.then((ending) => ({ ...ending, program: traits.name })) };
     void this.program.ended.then(() => {
       if (this.#activity instanceof Prompt) this.#activity.readRecords();
       this.#closeRecords();

@@ -1,13 +1,11 @@
 import type { SessionUpdate } from "@agentclientprotocol/sdk";
-import type { Env } from "../../process/types.ts";
+import type { AcpCommand } from "../acp/program.ts";
 
 /** Sends a request to the program. */
 export type Ask = (method: string, params: object) => Promise<unknown>;
 
 /** How Gemini CLI and Qwen Code differ. */
-export interface Dialect {
-  run: readonly [string, ...string[]];
-  env: Env;
+export interface Dialect extends AcpCommand {
   mcpServers: object[];
   /** On a spent quota the program turns to another model or gives up, rather than wait. */
   fallsBack: boolean;

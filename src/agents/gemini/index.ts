@@ -8,7 +8,6 @@ import { supportFile } from "../support-file.ts";
 import { TOOL_SERVER, type ToolServer } from "../tool-server.ts";
 import { isReadOnly } from "../turn-tools.ts";
 import type { Dialect } from "./dialect.ts";
-import { Program } from "./program.ts";
 
 /** Gemini CLI's plan mode can still write plans, start subagents and leave the mode. */
 const READ_ONLY_POLICY = `
@@ -40,7 +39,7 @@ export const gemini: Adapter = {
       can: { resume: true, fork: false, usage: "live", tools: true, showsTools: true, steer: false },
       install: gemini.install,
       login: "Run `gemini` and sign in, or set GEMINI_API_KEY.",
-      start: async (first, tools) => new Program(dialectOf(spec, first, tools), first),
+      start: async (first, tools) => new (await import("./program.ts")).Program(dialectOf(spec, first, tools), first),
     }),
 };
 

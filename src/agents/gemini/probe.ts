@@ -22,6 +22,8 @@ export interface Answer {
   number: number;
   /** The turn's variables, or null once the turn is over. */
   variables: object | null;
+  /** The program is about to be ended, and must start no request. */
+  ending?: boolean;
 }
 
 /**
@@ -42,11 +44,13 @@ let refusal = {};
 // Gemini CLI diverts \`process.stdout.write\`; the stream's own method keeps a note in order with its messages.
 const note = (value) => Object.getPrototypeOf(process.stdout).write.call(process.stdout, JSON.stringify(value) + "\\n");
 
+const readAnswer = () => JSON.parse(readFileSync(answerFile, "utf8"));
+
 function awaitAnswer(number) {
   const sleeper = new Int32Array(new SharedArrayBuffer(4));
   for (let waited = 0, nap = 1; waited < PATIENCE_MS; waited += nap, nap = Math.min(nap + 1, 200)) {
     Atomics.wait(sleeper, 0, 0, nap);
-    const answer = JSON.parse(readFileSync(answerFile, "utf8"));
+    const answer = readAnswer();
     if (answer.number >= number) return answer.variables;
   }
 }
@@ -71,6 +75,11 @@ function keepRefusal({ response: { statusCode: status, headers: raw } }) {
   refusal = { status, headers: Object.fromEntries(pairs) };
 }
 
+// It takes its time over a SIGTERM, and would tell the model that its command was killed.
+function exitIfEnding() {
+  if (readAnswer().ending) process.exit(0);
+}
+
 const init = EventEmitter.init;
 EventEmitter.init = function (...args) {
   if (this.constructor.name.endsWith("UiTelemetryService")) {
@@ -81,6 +90,7 @@ EventEmitter.init = function (...args) {
     // A note must be out before the program is held.
     process.stdout._handle?.setBlocking?.(true);
     subscribe("undici:request:headers", keepRefusal);
+    for (const channel of ["undici:request:create", "http.client.request.created"]) subscribe(channel, exitIfEnding);
     const addEvent = this.addEvent;
     this.addEvent = (event, ...rest) => {
       addEvent.call(this, event, ...rest);

@@ -6,8 +6,8 @@ import type { JsonProgram } from "../json-lines.ts";
 import { ProgramEnded } from "../replies.ts";
 import type { Resident } from "../resident.ts";
 import { isBriefRetry } from "../retries.ts";
-import { type Connection, connect } from "./connection.ts";
 import type { Dialect } from "./dialect.ts";
+import { type Launched, launch } from "./launch.ts";
 import type { Note } from "./probe.ts";
 import { failureOf, isChore, usageOf } from "./requests.ts";
 
@@ -21,7 +21,7 @@ interface Prompting {
 export class Program implements Resident {
   readonly program: JsonProgram;
   readonly #dialect: Dialect;
-  readonly #connection: Connection;
+  readonly #launched: Launched;
   readonly #sessions = new Set<string>();
   #turn: TurnRequest;
   #early = Promise.withResolvers<TurnOutcome>();
@@ -33,14 +33,20 @@ export class Program implements Resident {
   constructor(dialect: Dialect, first: TurnRequest) {
     this.#dialect = dialect;
     this.#turn = first;
-    this.#connection = connect(dialect, first, {
+    this.#launched = launch(dialect, first, {
       note: (note) => this.#readNote(note),
       update: (update) => this.#prompting?.updates.read(update),
     });
-    this.program = this.#connection.program;
+    this.program = this.#launched.program;
   }
 
   async run(turn: TurnRequest): Promise<TurnOutcome> {
+    const outcome = await this.#attempt(turn);
+    if (outcome.kind !== "finished") this.#launched.answerProbe({ number: 0, variables: null, ending: true });
+    return outcome;
+  }
+
+  async #attempt(turn: TurnRequest): Promise<TurnOutcome> {
     this.#turn = turn;
     this.#prompting = null;
     const early = Promise.withResolvers<TurnOutcome>();
@@ -57,7 +63,7 @@ export class Program implements Resident {
   #latestFailure = (): Failure | undefined => this.#prompting?.failures.at(-1);
 
   async #converse(turn: TurnRequest): Promise<TurnOutcome> {
-    const { ask } = this.#connection;
+    const { ask } = this.#launched;
     if (this.#sessions.size === 0) await ask("initialize", { protocolVersion: 1, clientCapabilities: {} });
     if (!this.#probed) throw new Error(`Goalpost cannot count the tokens of this release of ${this.#dialect.run[0]}.`);
     const sessionId = await this.#open(turn);
@@ -80,7 +86,7 @@ export class Program implements Resident {
 
   async #open({ conversation, cwd }: TurnRequest): Promise<string> {
     const { mcpServers, extensions } = this.#dialect;
-    const { ask } = this.#connection;
+    const { ask } = this.#launched;
     const open = async (id?: string) => {
       if (id && this.#sessions.has(id)) return id;
       const reply = await ask(id ? "session/load" : "session/new", { sessionId: id, cwd, mcpServers });
@@ -107,7 +113,7 @@ export class Program implements Resident {
         turn.emit(usageOf(note.event));
       }
       const variables = turn.signal.aborted || this.#givenUp ? null : turn.env;
-      this.#connection.answerProbe({ number: note.number, variables });
+      this.#launched.answerProbe({ number: note.number, variables });
     } else if (prompting && !isChore(note.event)) this.#weigh(failureOf(note), prompting.failures);
   }
 

@@ -4,7 +4,6 @@ import type { NamedAgentSpec } from "../../goal/spec.ts";
 import type { Env } from "../../process/types.ts";
 import type { Adapter, TurnRequest } from "../agent.ts";
 import type { Dialect } from "../gemini/dialect.ts";
-import { Program } from "../gemini/program.ts";
 import { residentAgent } from "../resident.ts";
 import { supportFile } from "../support-file.ts";
 import { TOOL_SERVER, type ToolServer } from "../tool-server.ts";
@@ -36,7 +35,8 @@ export const qwen: Adapter = {
       can: { resume: true, fork: true, usage: "live", tools: true, showsTools: true, steer: false },
       install: qwen.install,
       login: "Run `qwen` and then `/auth`, or set the provider's API key.",
-      start: async (first, tools) => new Program(dialectOf(spec, first, tools), first),
+      start: async (first, tools) =>
+        new (await import("../gemini/program.ts")).Program(dialectOf(spec, first, tools), first),
     }),
 };
 
