@@ -33,7 +33,7 @@ async function runCommand(spec: CommandAgentSpec, turn: TurnRequest, promptFile:
   const clean = spec.pty ? withoutTerminalCodes : (text: string) => text;
   const message = new CommandMessage(clean);
   const progress = commandProgress(turn.emit);
-  const tail = lastWords();
+  const [tail, errors] = [lastWords(), lastWords()];
   const line = commandLine(spec);
   const exit = await turn.scope.start({
     run: spec.pty ? underPseudoTerminal(line) : line,
@@ -49,12 +49,17 @@ async function runCommand(spec: CommandAgentSpec, turn: TurnRequest, promptFile:
     },
     onStderr(chunk) {
       tail.push(chunk);
+      errors.push(chunk);
       progress.alive();
     },
   }).exited;
   progress.end();
   if (turn.signal.aborted) return { kind: "stopped" };
-  if (exit.code === 0) return { kind: "finished", message: message.text() };
+  if (exit.code === 0) {
+    // A script goes on after a step that failed, and this is all that tells of it.
+    if (errors.text()) turn.emit({ type: "tool_result", id: "stderr", failed: false, output: errors.text() });
+    return { kind: "finished", message: message.text() };
+  }
   const failure = exitFailure(spec.name, exit, tail.text());
   return { kind: "failed", failure: withLoginFix(failure, "Log in to the agent, or set its API key.") };
 }

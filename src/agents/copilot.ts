@@ -52,7 +52,9 @@ export const copilot: Adapter = {
       command: (readOnly) => ({
         run: [
           "copilot",
-          ...[...args, "--acp", "--no-ask-user"],
+          ...args,
+          "--acp",
+          "--no-ask-user",
           ...(model ? ["--model", model] : []),
           ...(readOnly ? READ_ONLY : []),
         ],

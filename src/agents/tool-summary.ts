@@ -1,3 +1,5 @@
+import { clip } from "../goal/text.ts";
+
 const MAX_SUMMARY = 200;
 
 /** The arguments that say most about a call, by the names that agents give them. */
@@ -22,7 +24,7 @@ export function summarizeInput(input: unknown): string {
     .slice(0, MAX_SUMMARY * 10)
     .replace(/\s+/g, " ")
     .trim();
-  return line.length > MAX_SUMMARY ? `${line.slice(0, MAX_SUMMARY - 1).toWellFormed()}…` : line;
+  return clip(line, MAX_SUMMARY);
 }
 
 function tellingPart(input: unknown): string {

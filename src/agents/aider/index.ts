@@ -17,13 +17,13 @@ const INSTALL = "python -m pip install aider-install && aider-install";
 const LOGIN = "Set the provider's API key: https://aider.chat/docs/config/api-keys.html";
 
 const UNATTENDED = [
-  ...["--yes-always", "--no-pretty", "--no-fancy-input", "--no-check-update", "--no-show-release-notes"],
-  ...["--no-show-model-warnings", "--no-detect-urls", "--no-suggest-shell-commands", "--no-analytics"],
-  ...["--no-auto-commits", "--no-dirty-commits", "--no-gitignore", "--subtree-only"],
-  ...["--input-history-file", "/dev/null", "--chat-history-file", "/dev/null", "--no-restore-chat-history"],
+  ["--yes-always", "--no-pretty", "--no-fancy-input", "--no-check-update", "--no-show-release-notes"],
+  ["--no-show-model-warnings", "--no-detect-urls", "--no-suggest-shell-commands", "--no-analytics"],
+  ["--no-auto-commits", "--no-dirty-commits", "--no-gitignore", "--subtree-only"],
+  ["--input-history-file", "/dev/null", "--chat-history-file", "/dev/null", "--no-restore-chat-history"],
   // Only so does it print the provider's own counts. A summary of the history would be a request that it never shows.
-  ...["--no-stream", "--verbose", "--max-chat-history-tokens", "100000000"],
-];
+  ["--no-stream", "--verbose", "--max-chat-history-tokens", "100000000"],
+].flat();
 
 export const aider: Adapter = {
   program: "aider",
@@ -71,7 +71,8 @@ async function runAider(spec: NamedAgentSpec, turn: TurnRequest, files: Files): 
       "aider",
       ...spec.args,
       ...UNATTENDED,
-      ...["--message-file", files.prompt, "--llm-history-file", files.history],
+      `--message-file=${files.prompt}`,
+      `--llm-history-file=${files.history}`,
       ...(spec.model ? ["--model", spec.model] : []),
       // Outside a repository it would make one.
       ...(files.repository ? [] : ["--no-git"]),

@@ -59,7 +59,7 @@ function compatible(name: string, id: string, url: string, keyVariable: string, 
     name,
     api: "openai-completions",
     provider: "custom",
-    baseUrl: checkedUrl(url).replace(/\/chat\/completions$/, ""),
+    baseUrl: modelUrl(url).replace(/\/chat\/completions$/, ""),
     compat: { supportsStore: false, supportsDeveloperRole: false, maxTokensField: "max_tokens" },
   };
   const apiKey = setting(env, keyVariable) ?? "none";
@@ -102,7 +102,7 @@ async function listed(providerId: string, id: string, env: Env): Promise<Endpoin
   const url = urlOverride(providerId, env);
   return {
     name: `${providerId}/${model.id}`,
-    model: url ? { ...model, baseUrl: checkedUrl(url) } : model,
+    model: url ? { ...model, baseUrl: modelUrl(url) } : model,
     keyVariables: keyVariables.filter((variable) => setting(env, variable)),
     stream: models.streamSimple.bind(models),
   };
@@ -133,7 +133,7 @@ function ollamaUrl(env: Env): string {
   return url.replace(/(\/v1)?\/?$/, "/v1");
 }
 
-function checkedUrl(text: string): string {
+function modelUrl(text: string): string {
   const url = URL.parse(text);
   if (url?.username || url?.password) {
     throw new InputError(`The model's URL at ${url.host} holds a password. Put the key in ${CUSTOM_KEY} instead.`);

@@ -4,7 +4,7 @@ import { messageOf } from "../../goal/errors.ts";
 import { clipMiddle } from "../../goal/text.ts";
 import type { TurnRequest } from "../agent.ts";
 import { isReadOnly } from "../turn-tools.ts";
-import { readTextFile } from "./tools/files.ts";
+import { readConfined } from "./tools/files.ts";
 
 const WORKER = `You are a coding agent working unattended in a project folder. Act through the tools; paths are relative to that folder.
 Read code before you change it, make focused edits in the project's style, and run the tests to see that they work.
@@ -21,7 +21,7 @@ export function systemPrompt(turn: TurnRequest, maxChars: number): string {
   for (const file of files) {
     const name = relative(turn.cwd, file);
     try {
-      parts.push(`The project's ${name}:\n${clipMiddle(readTextFile(turn, file).text.trim(), maxChars)}`);
+      parts.push(`The project's ${name}:\n${clipMiddle(readConfined(turn, file).text.trim(), maxChars)}`);
     } catch (error) {
       turn.emit({ type: "warning", text: `${name} was not read. ${messageOf(error)}` });
     }

@@ -49,7 +49,11 @@ async function runTurn(spec: NamedAgentSpec, turn: TurnRequest, server: ToolServ
     run: [
       "pi",
       ...spec.args,
-      ...["--print", "--mode", "json", "--extension", supportFile(turn, "goalpost-pi.js", EXTENSION)],
+      "--print",
+      "--mode",
+      "json",
+      "--extension",
+      supportFile(turn, "goalpost-pi.js", EXTENSION),
       ...(spec.model ? ["--model", spec.model] : []),
       ...(conversation ? [conversation.fork ? "--fork" : "--session", conversation.id] : []),
       // Without --no-approve, a reviewer would load extensions that the worker put in the project.

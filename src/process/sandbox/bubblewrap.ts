@@ -22,15 +22,15 @@ export function bubblewrapArguments(program: readonly string[], rules: Rule[], c
   const hiddenFolders = mounts.filter(({ path, access }) => access === "hidden" && kindOf(path) === "folder");
   const [underSystem, ordinary] = [mounts.filter(isUnderSystem), mounts.filter((rule) => !isUnderSystem(rule))];
   return [
-    ...["--die-with-parent", "--new-session", "--unshare-pid", "--as-pid-1", "--cap-drop", "ALL"],
-    ...["--ro-bind", "/", "/"],
-    ...ordinary.flatMap(mount),
-    ...["--dev", "/dev", "--proc", "/proc"],
-    ...underSystem.flatMap(mount),
+    ["--die-with-parent", "--new-session", "--unshare-pid", "--as-pid-1", "--cap-drop", "ALL"],
+    ["--ro-bind", "/", "/"],
+    ordinary.flatMap(mount),
+    ["--dev", "/dev", "--proc", "/proc"],
+    underSystem.flatMap(mount),
     // Last, since what is mounted inside a hidden folder needs a mount point made there.
-    ...hiddenFolders.flatMap(({ path }) => ["--remount-ro", path]),
-    ...["--chdir", cwd, "--", "/bin/sh", "-c", HOLDER, "sh", ...program],
-  ];
+    hiddenFolders.flatMap(({ path }) => ["--remount-ro", path]),
+    ["--chdir", cwd, "--", "/bin/sh", "-c", HOLDER, "sh", ...program],
+  ].flat();
 }
 
 /** Each mount costs time, and a rename across two of them fails. */

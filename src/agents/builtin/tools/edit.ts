@@ -1,4 +1,4 @@
-import { readTextFile, writeTextFile } from "./files.ts";
+import { readConfined, writeConfined } from "./files.ts";
 import type { Tool } from "./tool.ts";
 
 export const edit: Tool<{ path: string; old: string; new: string; all?: boolean }> = {
@@ -17,14 +17,14 @@ export const edit: Tool<{ path: string; old: string; new: string; all?: boolean 
   run(input, { turn }) {
     const { path } = input;
     if (!input.old) throw new Error("`old` is empty. To create a file, use write.");
-    const file = readTextFile(turn, path);
+    const file = readConfined(turn, path);
     if (file.lossy) throw new Error(`${path} is not valid UTF-8, and an edit would damage it. Use shell.`);
     const { text, count } = replaceText(file.text, input.old, input.new);
     if (count === 0) throw new Error(`That text is not in ${path}. ${hint(file.text, input.old)}`);
     if (count > 1 && !input.all) {
       throw new Error(`That text occurs ${count} times in ${path}. Include more of its surroundings, or set all.`);
     }
-    writeTextFile(turn, path, { text, mark: file.mark });
+    writeConfined(turn, path, { text, mark: file.mark });
     return `Edited ${path}${count > 1 ? ` in ${count} places` : ""}.`;
   },
 };

@@ -22,7 +22,7 @@ export interface TextFile {
 }
 
 /** `lossy`: writing the text back would not give the same bytes. */
-export function readTextFile(turn: TurnRequest, path: string): TextFile & { lossy: boolean } {
+export function readConfined(turn: TurnRequest, path: string): TextFile & { lossy: boolean } {
   const real = locate(turn, path, "read");
   const bytes = explained(`Cannot read ${path}`, () =>
     inFolder(dirname(real), (folder) =>
@@ -41,7 +41,7 @@ export function readTextFile(turn: TurnRequest, path: string): TextFile & { loss
 }
 
 /** Replaces the file in one step, so that a kill or a full disk leaves the old one whole. */
-export function writeTextFile(turn: TurnRequest, path: string, content: TextFile): void {
+export function writeConfined(turn: TurnRequest, path: string, content: TextFile): void {
   const real = locate(turn, path, "write");
   explained(`Cannot write ${path}`, () => {
     makeFolders(turn, dirname(real));

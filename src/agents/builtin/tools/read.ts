@@ -1,4 +1,4 @@
-import { readTextFile } from "./files.ts";
+import { readConfined } from "./files.ts";
 import type { Tool } from "./tool.ts";
 
 const LONGEST_LINE = 2000;
@@ -12,7 +12,7 @@ export const read: Tool<{ path: string; offset?: number; limit?: number }> = {
     required: ["path"],
   },
   run({ path, offset, limit }, { turn, secrets, maxChars }) {
-    const { text } = readTextFile(turn, path);
+    const { text } = readConfined(turn, path);
     if (!text) return "The file is empty.";
     const lines = secrets
       .redact(text)

@@ -1,6 +1,6 @@
 import type { TurnRequest } from "../../agent.ts";
 import { REDACTED } from "../secrets.ts";
-import { readTextFile, type TextFile, writeTextFile } from "./files.ts";
+import { readConfined, type TextFile, writeConfined } from "./files.ts";
 import type { Tool } from "./tool.ts";
 
 export const write: Tool<{ path: string; content: string }> = {
@@ -19,14 +19,14 @@ export const write: Tool<{ path: string; content: string }> = {
     // `read` shows every line ending as LF, so a file that had only CRLF gets them back.
     const crlf = old?.text.includes("\r\n") && !/(?<!\r)\n/.test(old.text);
     const text = crlf ? content.replace(/\r?\n/g, "\r\n") : content;
-    writeTextFile(turn, path, { text, mark: old?.mark ?? null });
+    writeConfined(turn, path, { text, mark: old?.mark ?? null });
     return `Wrote ${path}.`;
   },
 };
 
 function current(turn: TurnRequest, path: string): TextFile | null {
   try {
-    return readTextFile(turn, path);
+    return readConfined(turn, path);
   } catch {
     // A file that cannot be read as text has no form to keep.
     return null;
