@@ -26,11 +26,15 @@ const NOISE = anyOf(
   /^\s*<\/?(\?xml|testsuite|testcase|failure|!--)|^✖ failing tests:|^\[ERROR\] .*(Help 1|re-run Maven|Re-run Maven)/,
 );
 
+/** Node's runner names every failing test before it says why any failed. */
+const BARE_NAME = /^\s*✖ .* \([\d.]+ms\)$/;
+
 /** Lines that match, with those that follow them, up to the size of an excerpt. */
 class Passages {
   readonly lines = new Set<string>();
   #size = 0;
   #following = 0;
+  #last = "";
 
   get full(): boolean {
     return this.#size > MAX_BYTES;
@@ -40,8 +44,14 @@ class Passages {
     if (starts) this.#following = FOLLOWING + 1;
     if (this.#following === 0 || this.full) return;
     this.#following--;
-    if (!this.lines.has(line)) this.#size += line.length;
-    this.lines.add(detached(line));
+    if (this.lines.has(line)) return;
+    if (BARE_NAME.test(line) && BARE_NAME.test(this.#last)) {
+      this.lines.delete(this.#last);
+      this.#size -= this.#last.length;
+    }
+    this.#last = detached(line);
+    this.#size += line.length;
+    this.lines.add(this.#last);
   }
 
   interrupt(): void {

@@ -32,3 +32,11 @@ test("a test file that is run directly, and whose source exits 0, has lost its t
   expect(now.passed).toBe(true);
   expect(lostTests([start], [now])).toEqual([expect.stringContaining("ran 3 tests at the start")]);
 });
+
+test("the names of many failing tests leave room for why they fail", async () => {
+  const tests = `import assert from "node:assert";
+import test from "node:test";
+for (let at = 0; at < 80; at++) test(\`case \${at} of a long table\`, () => assert.equal("old", "new"));`;
+  const { excerpt } = await run("node --test --test-reporter=spec", scratchDir({ "table.test.mjs": tests }));
+  expect(excerpt).toMatch(/✖ case 0 .*\n.*'old' == 'new'/);
+});
