@@ -6,8 +6,11 @@ const CACHE_LIFE_MS = 5 * 60_000;
 /** Below this size a conversation is cheap to carry, cached or not. */
 const SMALL_TOKENS = 16_000;
 const LARGE_TOKENS = 120_000;
-/** A fresh context pays about its opening size to read its way back in; past this multiple, carrying costs more. */
-const GROWTH_WORTH_A_HANDOVER = 3;
+/**
+ * A fresh context pays to read its way back in, and an old one pays for its growth in every request. The sum is least
+ * at about one and a half times the opening size, and rises slowly from there; a handover also loses what was learnt.
+ */
+const GROWTH_WORTH_A_HANDOVER = 2;
 
 /** Whether the next turn goes on with the lane's conversation, or starts fresh with a brief. */
 export function resumesConversation(

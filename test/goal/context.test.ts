@@ -5,6 +5,7 @@ const CONVERSATION = { agent: 0, task: null, usedAt: 0, size: 30_000, openingSiz
 
 test.each([
   ["a warm, modest context", {}, true, true],
+  ["a context that has doubled", { size: 40_000 }, false, true],
   ["a large context", { size: 130_000 }, false, true],
   ["a cold cache", { now: 600_000 }, false, true],
   ["a cold cache with little in it", { now: 600_000, size: 5000 }, true, true],
