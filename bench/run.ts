@@ -3,7 +3,10 @@ import { availableParallelism, cpus, loadavg } from "node:os";
 import { messageOf } from "../src/goal/errors.ts";
 import { markdown, type Scenario } from "./support/report.ts";
 
-const SCENARIOS = ["overhead", "memory", "long-run"];
+const SCENARIOS = [
+  ...["cheats", "no-progress", "overshoot", "quota", "cost", "tasks", "overhead", "memory", "start-up"],
+  ...["resumed-turn", "parallel", "long-run", "snapshot", "task-list", "views"],
+];
 
 const wanted = process.argv.slice(2);
 const unknown = wanted.find((name) => !SCENARIOS.includes(name));

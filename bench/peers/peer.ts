@@ -19,14 +19,19 @@ export interface Peer {
   name: string;
   /** The agent program that it drives. */
   agent: Fixture;
-  /** Whether the peer called the work done. The agent is already on the place's PATH. */
+  /** Its own pinned packages. */
+  program?: Pick<Fixture, "name" | "npm">;
+  /** Whether the peer called the work done. Its programs are already on the place's PATH. */
   run(place: Place, job: Job): Promise<boolean>;
 }
 
-/** Installs a program at its pinned version under .cache/, once, and puts it on the place's PATH. */
-export function provide(place: Place, program: Pick<Fixture, "name" | "npm">): void {
-  install(program);
-  addToPath(place, binDir(program));
+/** Installs these at their pinned versions under .cache/, once, and puts them on the place's PATH. */
+export function provide(place: Place, ...programs: Peer["program"][]): Place {
+  for (const program of programs.filter((program) => program !== undefined)) {
+    install(program);
+    addToPath(place, binDir(program));
+  }
+  return place;
 }
 
 export function checklist(tasks: string[]): string {

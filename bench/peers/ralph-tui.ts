@@ -4,7 +4,7 @@ import { stringify } from "smol-toml";
 import codex from "../../test/agents/programs/codex.ts";
 import { commitFiles } from "../support/place.ts";
 import { run } from "../support/process.ts";
-import { flag, type Peer, provide } from "./peer.ts";
+import { flag, type Peer } from "./peer.ts";
 
 const CONFIG = {
   configVersion: "2.1",
@@ -20,8 +20,8 @@ const CONFIG = {
 export const ralphTui: Peer = {
   name: "ralph-tui",
   agent: codex,
+  program: { name: "ralph-tui", npm: ["ralph-tui@0.11.0", "bun@1.5.0"] },
   async run(place, { objective, check, tasks = [objective], parallel, turns, signal }) {
-    provide(place, { name: "ralph-tui", npm: ["ralph-tui@0.11.0", "bun@1.5.0"] });
     const userStories = tasks.map((title, at) => ({
       id: `US-${at + 1}`,
       title,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { withCommand } from "../peers/goalpost.ts";
-import type { Peer } from "../peers/peer.ts";
+import { type Peer, provide } from "../peers/peer.ts";
 import { ralphTui } from "../peers/ralph-tui.ts";
 import { ralphy } from "../peers/ralphy.ts";
 import { whileLoop } from "../peers/while-loop.ts";
@@ -18,7 +18,7 @@ const ONE_LINE = "head -c 200000000 /dev/zero | tr '\\0' x";
 
 /** The peak resident size of the largest process, by GNU time. Null if the peer did not get through. */
 async function peakMb(peer: Peer, flood: string): Promise<number | null> {
-  const place = withStandIn(newPlace(), `${flood}; touch done; echo; echo '${CLAIM}'`);
+  const place = withStandIn(provide(newPlace(), peer.program), `${flood}; touch done; echo; echo '${CLAIM}'`);
   const record = join(place.home, "peak");
   place.wrapper = ["/usr/bin/time", "--quiet", "--format=%M", `--output=${record}`];
   const job = { objective: "Make the file done", check: "test -f done", turns: 1 };

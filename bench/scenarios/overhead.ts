@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { withCommand } from "../peers/goalpost.ts";
-import type { Job, Peer } from "../peers/peer.ts";
+import { type Job, type Peer, provide } from "../peers/peer.ts";
 import { ralphTui } from "../peers/ralph-tui.ts";
 import { ralphy } from "../peers/ralphy.ts";
 import { CLAIM, newPlace, sh, withStandIn } from "../support/place.ts";
@@ -17,7 +17,7 @@ const JOB: Job = { objective: "Count up in count.txt", check: "test -s count.txt
 const AGENT = `read turn < ~/turn; turn=$((turn + 1)); echo $turn > ~/turn; echo $turn > count.txt; : > ~/mark-$turn`;
 const COMMIT = "git add -A && git commit -qm Turn";
 
-type Subject = Pick<Peer, "name" | "run"> & { does: string; agent: string; job: Job };
+type Subject = Pick<Peer, "name" | "program" | "run"> & { does: string; agent: string; job: Job };
 
 const bareLoop: Pick<Peer, "name" | "run"> = {
   name: "Bare `sh` loop",
@@ -37,9 +37,10 @@ const SUBJECTS: Subject[] = [
   { ...ralphTui, does: "commit", agent: `${AGENT}; echo '${CLAIM}'`, job: BY_TASKS },
 ];
 
-async function measure({ name, run, agent, job }: Subject) {
+async function measure({ name, program, run, agent, job }: Subject) {
   const files = Array.from({ length: FILES }, (_, at) => [`src/${at % 10}/${at}.js`, `export default ${at};\n`]);
   const place = withStandIn(newPlace({ ...Object.fromEntries(files), "count.txt": "0\n" }), agent);
+  provide(place, program);
   sh(place, "echo 0 > ~/turn");
   const { cpuMs } = await timed(() => run(place, job));
   const commits = Number(sh(place, "git rev-list --count HEAD -- count.txt")) - 1;

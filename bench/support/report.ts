@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { grouped } from "../../src/goal/text.ts";
 
 export interface Report {
@@ -37,5 +38,16 @@ export async function inRounds<Subject, Result>(
   const results = subjects.map((): Result[] => []);
   for (let round = 0; round < rounds; round++)
     for (const [at, subject] of subjects.entries()) results[at]?.push(await measure(subject));
+  return results;
+}
+
+/** For figures that do not depend on load: as many at once as there are cores, and one more. */
+export async function sideBySide<Item, Result>(items: Item[], measure: (item: Item) => Promise<Result>) {
+  const results: Result[] = [];
+  const queue = items.entries();
+  async function lane(): Promise<void> {
+    for (const [at, item] of queue) results[at] = await measure(item);
+  }
+  await Promise.all(Array.from({ length: availableParallelism() + 1 }, lane));
   return results;
 }

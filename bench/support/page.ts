@@ -5,15 +5,15 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import { type Browser, chromium, type Page } from "playwright-core";
-import { type AgentTurn, openGoal } from "../src/index.ts";
-import { findProgram } from "../src/process/program.ts";
-import type { Env } from "../src/process/types.ts";
+import { type AgentTurn, openGoal } from "../../src/index.ts";
+import { findProgram } from "../../src/process/program.ts";
+import type { Env } from "../../src/process/types.ts";
+import { TICK_MS } from "./process.ts";
+import { median } from "./report.ts";
 
-const IDLE_MS = 15_000;
+const IDLE_MS = 8000;
 const SETTLE_MS = 3000;
 const EVENTS = 15;
-/** Linux counts CPU time in hundredths of a second. */
-const TICK_MS = 10;
 
 /** `browser` is all of Chromium's processes. */
 interface Cpu {
@@ -94,8 +94,7 @@ async function eventDelays(page: Page, { log }: AgentTurn): Promise<PageFigures[
     log(words);
     delays.push((await drawnAt) - saidAt);
   }
-  delays.sort((a, b) => a - b);
-  return { median: delays[Math.floor(EVENTS / 2)] ?? 0, worst: delays.at(-1) ?? 0 };
+  return { median: median(delays), worst: Math.max(...delays) };
 }
 
 async function duringTurn<Result>(env: Env, id: string, work: (turn: AgentTurn) => Promise<Result>): Promise<Result> {
