@@ -11,11 +11,16 @@ function looksSecret(value: string): boolean {
   return value.length >= 8 && !/^[/~.]/.test(value) && /[a-z]/i.test(value) && (/\d/.test(value) || value.length >= 16);
 }
 
-/** Makes a function that replaces the environment's keys, and well-known shapes of key, by placeholders. */
-export function concealer(env: Env): (text: string) => string {
-  const secrets = Object.entries(env)
+/** The variables that hold keys, the longest key first, since it may contain another. */
+export function secretsIn(env: Env): { name: string; value: string }[] {
+  return Object.entries(env)
     .flatMap(([name, value]) => (value && SECRET_NAME.test(name) && looksSecret(value) ? [{ name, value }] : []))
     .sort((a, b) => b.value.length - a.value.length);
+}
+
+/** Makes a function that replaces the environment's keys, and well-known shapes of key, by placeholders. */
+export function concealer(env: Env): (text: string) => string {
+  const secrets = secretsIn(env);
   return (text) =>
     secrets
       .reduce((safe, { name, value }) => safe.replaceAll(value, () => `[secret $${name}]`), text)
