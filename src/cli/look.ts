@@ -18,7 +18,10 @@ export const list: Action = (command) => {
     const state = (running ? `${status}, running` : status).padEnd(16);
     return lines(
       STATUS_TONES[status],
-      headline(`${id}  ${state} ${String(turns).padStart(4)} turns  ${headline(objective, 50)}  ${folder}`, 400),
+      headline(
+        `${id}  ${state} ${String(turns).padStart(4)} ${turns === 1 ? "turn " : "turns"}  ${headline(objective, 50)}  ${folder}`,
+        400,
+      ),
     );
   });
   return void print(rows.length > 0 ? rows : lines("plain", 'No goals yet. `goal run "OBJECTIVE"` starts one.'));

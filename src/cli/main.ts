@@ -29,6 +29,7 @@ export async function main(args: string[]): Promise<void> {
 }
 
 function withCommand(args: string[]): string[] {
+  if (args[0] === "help") return [...args.slice(1, 2), "--help"];
   const isBare = args.length === 0 || /^--(id|json)\b/.test(args[0] ?? "");
   if (!isBare) return args;
   return [isTerminal() && !args.includes("--json") ? "view" : "status", ...args];

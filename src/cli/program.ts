@@ -13,6 +13,13 @@ const steer = () => import("./steer.ts");
 const page = () => import("./page.ts");
 const setUp = () => import("./set-up.ts");
 
+function withHint(error: string): string {
+  if (/^goal: too many arguments for '(run|plan|init|edit|side)'/.test(error))
+    return `${error}Put the text in quotes, so that it is one argument.\n`;
+  if (!error.startsWith("goal: unknown command") || error.includes("Did you mean")) return error;
+  return `${error}\`goal run "OBJECTIVE"\` starts a goal, and \`goal --help\` lists the commands.\n`;
+}
+
 export function buildProgram(exit: (code: number) => void): Command {
   const program = new Command("goal")
     .description(
@@ -22,7 +29,7 @@ export function buildProgram(exit: (code: number) => void): Command {
     .exitOverride()
     .enablePositionalOptions()
     .helpCommand(false)
-    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, "goal:")) });
+    .configureOutput({ outputError: (text, write) => write(withHint(text.replace(/^error:/, "goal:"))) });
 
   function add(usage: string, summary: string, load: () => Promise<Action>, hidden = false): Command {
     return program

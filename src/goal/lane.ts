@@ -21,6 +21,8 @@ export interface Lane {
   pending: string[];
   /** Uncommitted files that hold the user's edits, and so are never committed. */
   userPaths: string[];
+  /** Each turn that was the first to change some of those, by the files as they were before it. */
+  userWorkChanged: { replaces: Tree; paths: string[] }[];
   artifacts: string[];
   /** Files that the checks changed at the start, and those that they have changed only since. */
   volatile: string[];
@@ -134,6 +136,7 @@ export function newLane(id: string | undefined, dir: string, branch: string | nu
     unwritten: null,
     pending: [],
     userPaths: [],
+    userWorkChanged: [],
     artifacts: [],
     volatile: [],
     rewritten: [],

@@ -85,3 +85,6 @@ export interface Notice {
   /** One or two sentences, fit to be spoken. */
   message: string;
 }
+
+/** How much of a snapshot's id a person is shown. */
+export const SHORT_TREE = 12;

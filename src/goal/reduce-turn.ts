@@ -87,7 +87,10 @@ export function turnEnded(lane: Lane, turn: OpenTurn, event: EventOf<"turn_ended
 export function turnSettled(lane: Lane, turn: OpenTurn, event: EventOf<"turn_settled">): Partial<Lane> {
   const { tree, paths, marked, fingerprint } = event;
   const newTree = !lane.seen.includes(fingerprint);
+  const usersOnly = new Set(lane.userPaths).difference(new Set(lane.pending));
+  const users = { replaces: turn.before, paths: paths.filter((path) => usersOnly.has(path)) };
   return {
+    ...(users.paths.length > 0 && { userWorkChanged: [...lane.userWorkChanged, users] }),
     turn: { ...turn, phase: "settled", paths, marked, newTree },
     tree,
     fingerprint,

@@ -1,6 +1,6 @@
 import { tokensUsed } from "../goal/budget.ts";
 import type { Hold, PlanStage, SleepReason, Spender } from "../goal/events.ts";
-import type { TestCounts } from "../goal/records.ts";
+import { SHORT_TREE, type TestCounts } from "../goal/records.ts";
 import type { Budget } from "../goal/spec.ts";
 import { type GoalState, heldLane, type Spend } from "../goal/state.ts";
 import { isFinished, isLive, type Standing } from "../goal/status.ts";
@@ -36,6 +36,8 @@ export type GoalStatus = Standing &
     question: string | null;
     approval: Pick<Hold, "kind" | "why" | "paths"> | null;
     commitProblem: string | null;
+    /** Files whose uncommitted work the agent changed or threw away, and the snapshot that `restore` finds it in. */
+    userWorkChanged: { snapshot: string; paths: string[] }[];
   };
 
 export interface Spending {
@@ -83,6 +85,9 @@ export function statusOf(ledger: Ledger): GoalStatus {
     question: unfinished ? questionOf(state) : null,
     approval: hold ? { kind: hold.kind, why: hold.why, paths: hold.paths } : null,
     commitProblem: main.commitProblem,
+    userWorkChanged: main.userWorkChanged
+      .filter(({ paths }) => paths.some((path) => path !== spec.tasksFile))
+      .map(({ replaces, paths }) => ({ snapshot: replaces.slice(0, SHORT_TREE), paths })),
   };
 }
 

@@ -45,9 +45,10 @@ export async function undo(context: Context, turn: number | undefined): Promise<
 
 export async function restore(context: Context, snapshot: string, wanted: string[]): Promise<string> {
   requireUser(context, "restore files");
-  const known = context.ledger
-    .events({ types: ["writing"] })
-    .findLast(({ replaces }) => snapshot.length >= 6 && replaces.startsWith(snapshot));
+  const { ledger } = context;
+  const known = [...ledger.events({ types: ["writing"] }), ...ledger.sync().main.userWorkChanged].findLast(
+    ({ replaces }) => snapshot.length >= 6 && replaces.startsWith(snapshot),
+  );
   if (!known)
     throw new InputError(
       `This goal overwrote nothing under the snapshot ${snapshot}. \`goal log\` shows each, with its command.`,

@@ -1,12 +1,11 @@
 import type { NewEvent } from "../goal/events.ts";
-import type { Tree } from "../goal/records.ts";
+import { SHORT_TREE, type Tree } from "../goal/records.ts";
 import { listed } from "../goal/text.ts";
 import { shellQuote } from "../process/program.ts";
 import type { Site } from "./site.ts";
 
 export type Edits = Map<string, Buffer | null | { from: Tree }>;
 
-const SHORT_ID = 12;
 const PATHS_IN_A_COMMAND = 6;
 
 export function takenFrom(tree: Tree, paths: string[]): Edits {
@@ -35,6 +34,6 @@ export async function readFile(site: Site, tree: Tree, path: string): Promise<Bu
 /** Tells the user what was overwritten, and the command that brings it back. */
 export function overwritten(why: string, replaced: Tree, paths: string[]): string {
   const named = paths.length <= PATHS_IN_A_COMMAND ? ["--", ...paths].map(shellQuote) : [];
-  const command = ["goal restore", replaced.slice(0, SHORT_ID), ...named].join(" ");
+  const command = ["goal restore", replaced.slice(0, SHORT_TREE), ...named].join(" ");
   return `${why}: ${listed(paths)}. To bring back what was there: ${command}`;
 }

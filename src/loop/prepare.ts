@@ -6,8 +6,11 @@ import { commandCheck } from "../goal/input/checks.ts";
 import { openTasks } from "../goal/state.ts";
 import { runCheck } from "../verify/run-check.ts";
 import { runnerFingerprint } from "../verify/yardstick/index.ts";
-import { checkWorkspace } from "./checks.ts";
+import { allPass, checkWorkspace } from "./checks.ts";
 import type { Site } from "./site.ts";
+
+const NOTHING_TO_PROVE =
+  "The checks already pass and there is no reviewer, so a claim needs no work. `goal edit` can add a check that fails now, or a reviewer.";
 
 export async function prepare(site: Site): Promise<void> {
   if (site.lane.id !== undefined) return prepareTaskWorktree(site);
@@ -16,8 +19,13 @@ export async function prepare(site: Site): Promise<void> {
   const allDone = site.state.tasks !== null && site.state.plan === null && openTasks(site.state).length === 0;
   site.record(
     { type: "baseline_taken", runners: runnerFingerprint(site.lane) },
+    ...(anyClaimPasses(site) ? [{ type: "note", text: NOTHING_TO_PROVE } as const] : []),
     ...(allDone ? [{ type: "claimed" } as const] : []),
   );
+}
+
+function anyClaimPasses({ spec, lane }: Site): boolean {
+  return allPass(lane.results) && !spec.reviewer && spec.tasksFile === null && !spec.checks.some(({ final }) => final);
 }
 
 async function takeFirstSnapshot(site: Site): Promise<void> {

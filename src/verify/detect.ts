@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, posix } from "node:path";
 import { commandsInAgentsFile } from "./agents-file.ts";
 import { parseTable, realScript, valueAt } from "./tables.ts";
 import { fileText } from "./text.ts";
@@ -55,11 +55,22 @@ function fromPytest(dir: string): DetectedChecks | null {
     ["pytest.ini", "pytest.toml", "conftest.py"].find(has) ??
     ["pyproject.toml", "setup.cfg", "tox.ini"].find(configures) ??
     namesIn(dir).find(isTest) ??
-    ["tests", "test", "tests/unit"].find((folder) => namesIn(join(dir, folder)).some(isTest));
+    pythonTestFolders(dir).find((folder) => namesIn(join(dir, folder)).some(isTest));
   if (!source) return null;
   const pythons = { "uv.lock": "uv run python", "poetry.lock": "poetry run python", ".venv": ".venv/bin/python" };
   const python = Object.entries(pythons).find(([name]) => has(name))?.[1] ?? "python3";
   return { commands: [`${python} -m pytest`], source };
+}
+
+/** At the top, one level down from there, or inside a package. */
+function pythonTestFolders(dir: string): string[] {
+  const inside = (folder: string) => namesIn(join(dir, folder)).map((name) => posix.join(folder, name));
+  const packages = [".", "src"].flatMap(inside).filter((folder) => existsSync(join(dir, folder, "__init__.py")));
+  const top = ["tests", "test"];
+  // Another language's project may keep a few Python scripts among its tests.
+  const isPython = ["pyproject.toml", "setup.py", "requirements.txt"].some((name) => existsSync(join(dir, name)));
+  const nested = [...top.flatMap(inside), ...packages.flatMap((folder) => top.map((name) => `${folder}/${name}`))];
+  return [...top, ...(isPython ? nested : ["tests/unit"])];
 }
 
 function fromManifest(dir: string): DetectedChecks | null {

@@ -1,11 +1,14 @@
 import { duration } from "../goal/duration.ts";
 import type { Ending, EventOf, GoalEvent, SleepReason } from "../goal/events.ts";
-import type { CheckResult } from "../goal/records.ts";
+import type { CheckResult, TestCounts } from "../goal/records.ts";
 import { confinesChecks } from "../goal/sandboxing.ts";
 import { clip, dollars, grouped, headline, listed, plural } from "../goal/text.ts";
 import { type Line, lines } from "./line.ts";
 
 const TEXT_LINES = 12;
+const REASON_LINES = 5;
+const READ_ONLY =
+  "The check could not write a file. If the sandbox stopped it, allow the folder: goal edit --writable PATH";
 
 export const SLEEP_REASONS: Record<SleepReason, string> = {
   wait: "The agent asked to wait",
@@ -43,7 +46,7 @@ function describe(event: GoalEvent, verbose: boolean): Line[] {
       return event.signal.kind === "claim" ? step("plain", "The agent claims to be done.") : [];
     case "turn_ended": return event.ending.kind === "finished" ? [] : step("warn", endingText(event.ending));
     case "turn_settled": return step("plain", event.paths.length > 0 ? `Changed ${listed(event.paths, 5)}` : "No file changed.");
-    case "check_finished": return [...step(event.result.passed ? "good" : "bad", checkText(event.result, event.on === "original")), ...(verbose ? quote(event.result.excerpt) : [])];
+    case "check_finished": return [...step(event.result.passed ? "good" : "bad", checkText(event.result, event.on === "original")), ...quote(verbose ? event.result.excerpt : whyUnrun(event)), ...(metReadOnly(event.result) ? step("warn", READ_ONLY) : [])];
     case "committed": return event.id ? step("plain", `Committed ${event.id.slice(0, 7)} ${event.subject}`) : [];
     case "commit_failed": return step("bad", `The commit failed; the snapshots hold the work. ${event.why}`);
     case "claim_refused": return step("bad", `Claim refused. ${verbose ? event.why.join("\n") : firstLines(event.why[0] ?? "")}`);
@@ -122,18 +125,27 @@ export function checkText(
   onOriginal = false,
 ): string {
   const facts = [
-    timedOut
-      ? "timed out"
-      : tests
-        ? `${tests.passed} of ${plural(tests.passed + tests.failed, "test")} pass`
-        : passed
-          ? "passed"
-          : "failed",
+    timedOut ? "timed out" : tests ? countsText(tests) : passed ? "passed" : "failed",
+    !passed && !timedOut && tests?.failed === 0 && "the check failed",
     flaky && "flaky",
     onOriginal && "on the original yardstick",
     duration(durationMs),
   ];
   return `${passed ? "✓" : "✗"} ${headline(name)}: ${facts.filter(Boolean).join(", ")}`;
+}
+
+export function countsText({ passed, failed }: TestCounts): string {
+  return passed + failed === 0 ? "no test ran" : `${passed} of ${plural(passed + failed, "test")} pass`;
+}
+
+/** A check that fails before any turn, with no failing test, may be one that no agent can mend, such as a typo. */
+function whyUnrun({ turn, result: { passed, hidden, tests, excerpt } }: EventOf<"check_finished">): string {
+  const unexplained = turn === undefined && !passed && !hidden && !tests?.failed;
+  return unexplained && !excerpt.startsWith("Exited with code") ? firstLines(excerpt, REASON_LINES) : "";
+}
+
+function metReadOnly({ passed, hidden, excerpt }: CheckResult): boolean {
+  return !passed && !hidden && /\bEROFS\b|Read-only file system/i.test(excerpt);
 }
 
 export function timeOfDay(time: number): string {
@@ -142,10 +154,8 @@ export function timeOfDay(time: number): string {
   return day + date.toTimeString().slice(0, 8);
 }
 
-function firstLines(text: string): string {
+function firstLines(text: string, count = TEXT_LINES): string {
   const all = text.trim().split("\n");
-  const shown = all.slice(0, TEXT_LINES).map((line) => clip(line, 400));
-  return [...shown, ...(all.length > TEXT_LINES ? [`… ${plural(all.length - TEXT_LINES, "more line")}`] : [])].join(
-    "\n",
-  );
+  const shown = all.slice(0, count).map((line) => clip(line, 400));
+  return [...shown, ...(all.length > count ? [`… ${plural(all.length - count, "more line")}`] : [])].join("\n");
 }

@@ -1,6 +1,6 @@
 import { duration } from "../goal/duration.ts";
 import type { CheckResult } from "../goal/records.ts";
-import { grouped, headline, plain, plural } from "../goal/text.ts";
+import { grouped, headline, listed, plain, plural } from "../goal/text.ts";
 import type { Report } from "../library/report.ts";
 import type { Spending } from "../library/status.ts";
 import { costText, stateText } from "./status-lines.ts";
@@ -78,11 +78,15 @@ export function isMet(met: boolean | null, review: Report["review"]): boolean | 
 }
 
 export function uncommittedItems(
-  { uncommitted, unmergedBranches }: Report,
+  { uncommitted, unmergedBranches, userWorkChanged }: Report,
   quoted: (name: string) => string,
 ): string[] {
   return [
-    ...uncommitted.shared.map((path) => `${quoted(path)} holds edits by both the user and the agent`),
+    ...userWorkChanged.map(
+      ({ snapshot, paths }) =>
+        `${quoted(`goal restore ${snapshot}`)} brings back the user's version of ${listed(paths.map(quoted))}`,
+    ),
+    ...uncommitted.shared.map((path) => `${quoted(path)} was changed by both the user and the agent`),
     ...uncommitted.user.map((path) => `${quoted(path)} is the user's`),
     ...uncommitted.agent.map((path) => `${quoted(path)} is the agent's`),
     ...unmergedBranches.map((branch) => `The branch ${quoted(branch)} holds unmerged work`),
@@ -115,7 +119,7 @@ function list(items: string[]): string {
 function escaped(text: string): string {
   const inert = plain(text)
     .replace(/\s+/g, " ")
-    .replace(/[\\`*[\]<>~&]|(?<!\w)_|_(?!\w)/g, "\\$&");
+    .replace(/[\\`*[\]<>~&]|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, "\\$&");
   return inert.replace(/(?<!\w)@(?=\w)/g, "@\u200b");
 }
 

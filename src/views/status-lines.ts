@@ -2,8 +2,10 @@ import { duration } from "../goal/duration.ts";
 import { isFinished, type Limit, type Status } from "../goal/status.ts";
 import { dollars, grouped, headline, listed } from "../goal/text.ts";
 import { type GoalStatus, isGoing, type Spending } from "../library/status.ts";
-import { SLEEP_REASONS, timeOfDay } from "./event-lines.ts";
+import { countsText, SLEEP_REASONS, timeOfDay } from "./event-lines.ts";
 import { type Line, lines, type Tone } from "./line.ts";
+
+const USER_WORK_SHOWN = 3;
 
 export const STATUS_TONES: Record<Status, Tone> = {
   active: "heading",
@@ -112,7 +114,7 @@ export function higherLimit({ reason, budget, turns, tokens, cost }: GoalStatus)
 /** Why the goal stands as it does, and what to type next. */
 export function outcomeLines(status: GoalStatus, now: number): Line[] {
   const state = stateText(status);
-  const commands = nextCommands(status);
+  const commands = nextCommands(status).map(([command, effect]) => [forGoal(status, command), effect] as const);
   const width = Math.max(...commands.map(([command]) => command.length)) + 3;
   const activity = activityText(status, now);
   const isWorktree = status.dir !== status.folder;
@@ -124,23 +126,34 @@ export function outcomeLines(status: GoalStatus, now: number): Line[] {
       ? lines("warn", `The agent asks: ${status.question}`, "  ", "  │ ")
       : []),
     ...(status.commitProblem ? lines("bad", `The last commit failed: ${status.commitProblem}`, "  ", "  │ ") : []),
+    ...userWorkLines(status),
     ...(status.hosted && status.status === "active" && !status.running
       ? lines("plain", `The work happens in ${status.agent}. If that is idle, a message there sets it going.`, "  ")
       : []),
     ...(isWorktree ? lines("plain", `The work is on the branch ${status.branch}, in ${status.dir}`, "  ") : []),
-    ...commands.flatMap(([command, effect]) =>
-      lines("quiet", `${command.padEnd(width)}${isWorktree ? `--id ${status.id}   ` : ""}${effect}`, "  "),
-    ),
+    ...commands.flatMap(([command, effect]) => lines("quiet", command.padEnd(width) + effect, "  ")),
   ];
+}
+
+/** Goals in worktrees share a folder, so a command must say which. */
+function forGoal({ id, dir, folder }: GoalStatus, command: string): string {
+  return dir === folder ? command : `${command} --id ${id}`;
+}
+
+/** An agent's `git checkout .` or `git clean` would otherwise pass for ordinary work. */
+function userWorkLines(status: GoalStatus): Line[] {
+  const { userWorkChanged } = status;
+  const told = userWorkChanged.slice(0, USER_WORK_SHOWN).map(({ snapshot, paths }) => {
+    const command = forGoal(status, `goal restore ${snapshot}`);
+    return `The agent changed your uncommitted work in ${listed(paths, 5)}. To bring back what was there: ${command}`;
+  });
+  const more = userWorkChanged.length > USER_WORK_SHOWN ? ["`goal report` lists more."] : [];
+  return [...told, ...more].flatMap((text) => lines("warn", text, "  "));
 }
 
 export function checkLines({ checks }: GoalStatus): Line[] {
   return checks.flatMap(({ name, passed, tests, flaky }) => {
-    const counts = tests
-      ? `: ${tests.passed} of ${tests.passed + tests.failed} tests pass`
-      : passed === null
-        ? ": not run yet"
-        : "";
+    const counts = tests ? `: ${countsText(tests)}` : passed === null ? ": not run yet" : "";
     const [mark, tone] =
       passed === null ? (["·", "quiet"] as const) : passed ? (["✓", "good"] as const) : (["✗", "bad"] as const);
     return lines(tone, `${mark} ${headline(name)}${counts}${flaky ? " (flaky)" : ""}`, "  ");

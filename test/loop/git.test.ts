@@ -14,7 +14,7 @@ test("rows 23 and 31: the user's untracked, staged and unstaged work is neither 
   expect((await p.goal("run", "Make it", ...DONE, ...agent.flags)).code).toBe(0);
   expect(p.git("show", "--name-only", "--format=")).toBe("done");
   expect(p.git("status", "--short").split("\n")).toEqual([" M shared", "M  staged", " M unstaged", "?? untracked"]);
-  expect((await p.goal("report")).stdout).toContain("`shared` holds edits by both");
+  expect((await p.goal("report")).stdout).toContain("`shared` was changed by both");
 });
 
 test("an edit during a pause is the user's: kept, uncommitted, and not put back though protected", async () => {
