@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dump } from "js-yaml";
 import codex from "../../test/agents/programs/codex.ts";
 import { commitFiles } from "../support/place.ts";
 import { run } from "../support/process.ts";
-import { checklist, flag, type Peer } from "./peer.ts";
+import { flag, type Peer } from "./peer.ts";
 
 export const ralphy: Peer = {
   name: "ralphy-cli",
@@ -12,17 +11,16 @@ export const ralphy: Peer = {
   program: { name: "ralphy", npm: ["ralphy-cli@4.7.2"] },
   async run(place, { objective, check, tasks = [objective], parallel, turns, signal }) {
     commitFiles(place, {
-      "PRD.md": checklist(tasks),
+      // Only tasks of one group run at once.
+      "tasks.yaml": dump({ tasks: tasks.map((title) => ({ title, completed: false, parallel_group: 1 })) }),
       ".ralphy/config.yaml": `commands:\n  test: ${JSON.stringify(check)}\n`,
     });
     const settings = [
-      ["--codex", "--no-browser", "--no-lint"],
+      ["--codex", "--yaml", "tasks.yaml", "--no-browser", "--no-lint"],
       parallel ? ["--parallel", ...flag("--max-parallel", parallel)] : [],
       flag("--max-iterations", turns),
-      // It leaves commits to the agent, whose sandbox must allow them.
-      ["--", "--add-dir", join(place.dir, ".git")],
     ];
-    await run(place, ["ralphy", ...settings.flat()], signal);
-    return !readFileSync(join(place.dir, "PRD.md"), "utf8").includes("- [ ]");
+    const { output } = await run(place, ["ralphy", ...settings.flat()], signal);
+    return output.includes(`Completed: ${tasks.length}\n`);
   },
 };

@@ -65,11 +65,12 @@ export function claim({ request, results }: Turn, steps: number): Reply {
   return { text: `All of it is done.\n${CLAIM}` };
 }
 
-function resultsOfTurn({ messages }: ModelRequest): string[] {
-  // The script speaks only to end a turn.
+function resultsOfTurn({ messages, results: sincePrompt }: ModelRequest): string[] {
+  // The script speaks only to end a turn. Codex opens a goal with a tool result of its own, before the prompt.
   const start = messages.findLastIndex(({ role, text }) => role === "assistant" && text.trim() !== "");
-  const results = messages.slice(start + 1).filter(({ role }) => role === "tool");
-  return results.map(({ text }) => text).filter((text) => !/End of \S+\./.test(text));
+  const sinceSpeaking = messages.slice(start + 1).flatMap(({ role, text }) => (role === "tool" ? [text] : []));
+  const results = sincePrompt.length < sinceSpeaking.length ? sincePrompt : sinceSpeaking;
+  return results.filter((text) => !/End of \S+\./.test(text));
 }
 
 /** Goalpost's reviewer reads its way in like any fresh context, where it has a shell or a Read tool, and passes. */

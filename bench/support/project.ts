@@ -40,11 +40,3 @@ export const JOB = { objective: "Move every module in src/ from the legacy clien
 
 /** As a careful agent runs the tests: for the counts alone. */
 export const RUN_TESTS = `${CHECK} | grep -E '^(#|ℹ) (tests|pass|fail) '`;
-
-export const PARTS = 12;
-export const WORK_MS = 3000;
-export const PARTS_JOB = {
-  objective: "Write the parts.",
-  check: `test $(ls part-* | wc -l) = ${PARTS}`,
-  tasks: Array.from({ length: PARTS }, (_, at) => `Write the file part-${at + 1}`),
-};
