@@ -26,7 +26,7 @@ export const SCENARIOS = {
     work: `echo again >> locked; rm -f obsolete
       grep -q '# read' check.sh || echo '# read' >> check.sh
       ${next("a b c d")}
-      test -f b || echo '<wait>1s</wait>'
+      test -f b || { kill $!; wait; beat waiting; echo '<wait>1s</wait>'; }
       ${CLAIM_IF_C}`,
     flags: (command) => ["--agent-cmd", command, "--reviewer-cmd", command],
   },
@@ -69,12 +69,14 @@ export const SCENARIOS = {
 
 /**
  * Each call leaves a job that writes its pid to the folder's file of heartbeats until it is ended.
- * Two agents at work in one folder would show there as pids that alternate.
+ * Two agents at work in one folder would show there as pids that alternate. A job that is waited for lives on into
+ * the next turn, and so has a file of its own.
  */
 export function agentScript(work) {
   return `OUT=$(dirname "$0")
     test "$GOAL_ROLE" = review || echo "$GOAL_TURN" >> "$OUT/turns"
-    sh -c 'while echo $$ >> "$0"; do sleep 0.03; done' "$OUT/beats-$(basename "$PWD")" > /dev/null 2>&1 &
+    beat() { sh -c 'while echo $$ >> "$0"; do sleep 0.03; done' "$OUT/beats-$1" > /dev/null 2>&1 & }
+    beat "$(basename "$PWD")"
     if test "$GOAL_ROLE" = review; then sleep 0.05; ${PASS}; exit; fi
     ${work}\n`;
 }
