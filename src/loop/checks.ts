@@ -5,6 +5,8 @@ import type { Check } from "../goal/spec.ts";
 import type { Env, Scope } from "../process/types.ts";
 import { failsElsewhere, newlyFailing } from "../verify/compare.ts";
 import { runFunctionCheck } from "../verify/function-check.ts";
+import { ownPythonFirst } from "../verify/python-path.ts";
+import { relocated } from "../verify/relocate.ts";
 import { runCheck } from "../verify/run-check.ts";
 import { recordCheckWrites } from "./check-writes.ts";
 import { Crew } from "./crew.ts";
@@ -74,10 +76,8 @@ export async function checkCopy(
 ) {
   const copy = await site.workspace.copy(tree);
   const crew = new Crew(site.run, { dir: copy.dir, repository: null });
-  const here = new RegExp(`${site.lane.dir.replace(/[^\w/]/g, "\\$&")}(?![\\w.-])`, "g");
-  const moved = checks.map((check) => ({ ...check, run: check.run?.replace(here, () => copy.dir) ?? null }));
   try {
-    const results = await runAll(site, moved, {
+    const results = await runAll(site, checks, {
       dir: copy.dir,
       on: "original",
       // With one build folder for both, cargo would run the copy's tests in the workspace afterwards.
@@ -114,10 +114,14 @@ async function runAll(site: Site, checks: Check[], bench: Bench): Promise<CheckR
   return results;
 }
 
-function runOne({ run }: Site, check: Check, { dir, scope, env }: Bench): Promise<CheckResult> {
+function runOne({ run, state, spec }: Site, check: Check, { dir, scope, env }: Bench): Promise<CheckResult> {
   const { signal } = run;
-  if (check.run !== null)
-    return runCheck({ ...check, run: check.run }, { cwd: dir, scope: scope(check.hidden), signal, env });
+  if (check.run !== null) {
+    const isElsewhere = dir !== state.folder;
+    const python = isElsewhere && spec.setup === null ? ownPythonFirst(check.run, dir, run.effects.env) : {};
+    const place = { cwd: dir, scope: scope(check.hidden), signal, env: { ...env, ...python } };
+    return runCheck({ ...check, run: isElsewhere ? relocated(check.run, state.folder, dir) : check.run }, place);
+  }
   const judge = run.effects.checks[check.name];
   if (judge) return runFunctionCheck(check, judge, { dir, signal });
   throw new InputError(`The check "${check.name}" is a function. Resume the goal from the program that has it.`);

@@ -46,8 +46,11 @@ async function prepareTaskWorktree(site: Site): Promise<void> {
 /** False if the goal was stopped meanwhile. */
 async function installDependencies({ spec, lane, crew, run }: Site, origin: string): Promise<boolean> {
   if (spec.setup === null) {
-    const [from, to] = [join(origin, "node_modules"), join(lane.dir, "node_modules")];
-    if (existsSync(from)) await cp(from, to, { recursive: true, verbatimSymlinks: true, force: false });
+    const needsVenv = spec.checks.some(({ run }) => /(^|\s|\.\/)\.venv\//.test(run ?? ""));
+    for (const name of ["node_modules", ...(needsVenv ? [".venv"] : [])]) {
+      const [from, to] = [join(origin, name), join(lane.dir, name)];
+      if (existsSync(from)) await cp(from, to, { recursive: true, verbatimSymlinks: true, force: false });
+    }
     return true;
   }
   const place = { cwd: lane.dir, scope: crew.checkScope(false), signal: run.signal };
