@@ -5,7 +5,7 @@ import { markdown, type Scenario } from "./support/report.ts";
 
 const SCENARIOS = [
   ...["cheats", "no-progress", "overshoot", "quota", "cost", "tasks", "overhead", "memory", "start-up"],
-  ...["resumed-turn", "parallel", "long-run", "snapshot", "task-list", "views"],
+  ...["resumed-turn", "parallel", "long-run", "snapshot", "task-list", "views", "scale"],
 ];
 
 const wanted = process.argv.slice(2);

@@ -48,8 +48,9 @@ async function measure(place: Place): Promise<Map<string, number>> {
 
   await command(["say", "Go on"]);
   await command(["side", "How far is it?"]);
-  await command(["check"], BLOCKED);
+  await command(["resume"], PAUSED, " after a change of checks, one turn");
   await command(["resume"], PAUSED, ", one turn");
+  await command(["check"], BLOCKED);
   let undone = "";
   await once("`goal undo 1`", async () => (undone = await goal(place, ["undo", "1"])));
   await command(["restore", /goal restore (\w+)/.exec(undone)?.[1] ?? ""]);
