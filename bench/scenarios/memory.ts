@@ -9,7 +9,7 @@ import { CLAIM, newPlace, withStandIn } from "../support/place.ts";
 import type { Report } from "../support/report.ts";
 
 const TARGET_MB = 110;
-const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 30_000;
 const EVENT = JSON.stringify({ type: "item.completed", item: { type: "agent_message", text: "word ".repeat(200) } });
 
 const NOTHING = "true";
@@ -36,7 +36,10 @@ export default async function memory(): Promise<Report> {
     title: "Peak memory under 200 MB of agent output",
     rows: [
       ["Driver", "No output, MB", "Lines of 1 KB, MB", "One line, MB"],
-      ...[...peaks].map(([{ name }, figures]) => [name, ...figures.map((mb) => mb ?? "did not finish")]),
+      ...[...peaks].map(([{ name }, figures]) => [
+        name,
+        ...figures.map((mb) => mb ?? `not done in ${PATIENCE_MS / 1000} s`),
+      ]),
     ],
     targets: [{ wanted: `At most ${TARGET_MB} MB`, seen: `${Math.round(ours)} MB`, met: ours <= TARGET_MB }],
   };

@@ -3,14 +3,14 @@ import { codexGoal } from "../peers/codex-goal.ts";
 import { withCodex } from "../peers/goalpost.ts";
 import type { Peer } from "../peers/peer.ts";
 import { ralphTui } from "../peers/ralph-tui.ts";
-import { whileLoop } from "../peers/while-loop.ts";
 import { claim, drive, type Worker } from "../support/model.ts";
 import { PARTS, PARTS_JOB, requireParts, WORK_MS } from "../support/parts.ts";
 import { newPlace } from "../support/place.ts";
 import { atMost, type Report } from "../support/report.ts";
 
 const PARALLEL = [withCodex, ralphTui];
-const SERIAL = [codexGoal, whileLoop];
+/** The quickest of the serial peers, since it keeps one process and one context. */
+const SERIAL = [codexGoal];
 const FIRST_MISSING = `$(for n in $(seq ${PARTS}); do test -f part-$n || { echo part-$n; break; }; done)`;
 
 /** Does the task that it is given, or else the first that is left. */
@@ -43,7 +43,7 @@ export default async function tasks(): Promise<Report> {
       ...[...times].map(([peer, time]) => [peer.name, PARALLEL.includes(peer) ? 4 : 1, time.toFixed(1)]),
     ],
     targets: [
-      atMost("At most half of the best serial peer", 0.5, best([withCodex]), best(SERIAL)),
+      atMost("At most half of Codex's `/goal`", 0.5, best([withCodex]), best(SERIAL)),
       atMost("Ahead of ralph-tui", 1, best([withCodex]), best([ralphTui])),
     ],
     notes: ["ralphy-cli cannot run Codex in parallel: it needs the agent to commit, in a sandbox that forbids that."],

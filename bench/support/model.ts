@@ -53,8 +53,8 @@ export async function drive(peer: Peer, place: Place, job: Job, worker: Worker) 
 export type Driven = Awaited<ReturnType<typeof drive>>;
 
 /** A context reads the project before it works, one file a request. Null once it has. */
-export function readIn({ text }: ModelRequest, files = READING): Reply | null {
-  const unread = files.find((path) => !text.includes(`End of ${path}.`));
+export function readIn({ text }: ModelRequest): Reply | null {
+  const unread = READING.find((path) => !text.includes(`End of ${path}.`));
   return unread ? { shell: `cat ${unread}` } : null;
 }
 

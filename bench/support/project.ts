@@ -25,13 +25,13 @@ for (let at = 10; at < ${10 + MODULES}; at++)
 `;
 
 /** A project whose modules are to be moved from one client to another. Each has a test, which fails. */
-export function project(reading = READING): Files {
+export function project(): Files {
   const rule = (at: number) =>
     `- Rule ${at}: a caller of endpoint ${at * 7} retries twice, then reports the status code.`;
   return Object.fromEntries([
     ["package.json", '{ "type": "module" }\n'],
     ["test/modules.test.js", TEST],
-    ...reading.map((path) => [path, `${lines(150, rule)}End of ${path}.\n`]),
+    ...READING.map((path) => [path, `${lines(150, rule)}End of ${path}.\n`]),
     ...Array.from({ length: MODULES }, (_, at) => [`src/m${10 + at}.js`, moduleText("legacy")]),
   ]);
 }
