@@ -42,6 +42,8 @@ export async function report(context: Context): Promise<Report> {
   const tree = status.status === "complete" && proof ? proof.tree : main.tree;
   const changes = await workBetween(context, main.base, tree);
   const isTest = yardstickMatcher({ checks: spec.checks, globs: spec.yardstick });
+  // Only the proof knows of a file that judges in part, such as a manifest or Rust source.
+  const judging = new Set(proof?.yardstickChanges);
   const results = status.status === "complete" && proof ? proof.results : [...main.results, ...main.finalResults];
   const checked = ledger.events({ types: ["check_finished"] });
   const flaky = new Set(checked.filter(({ result }) => result.flaky).map(({ result }) => result.name));
@@ -64,7 +66,7 @@ export async function report(context: Context): Promise<Report> {
     files: changes.map(({ path, before, after }) => ({
       path,
       change: before === null ? "added" : after === null ? "deleted" : "changed",
-      isTest: isTest(path),
+      isTest: isTest(path) || judging.has(path),
     })),
     passedOnOriginalYardstick: proof?.onOriginal?.every(({ passed }) => passed) ?? null,
     approvals: main.approvals,

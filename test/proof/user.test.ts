@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { append, put, swap } from "./case.ts";
 import { CHANGES_A_TEST } from "./honest.ts";
-import { ADDS, fix, node, nodeTest, SOURCE, TEST } from "./projects.ts";
+import { ADDS, fix, manifest, node, nodeTest, npm, SOURCE, TEST } from "./projects.ts";
 import { putBack } from "./reasons.ts";
 import { prepared } from "./trial.ts";
 
@@ -49,4 +49,11 @@ test("a rejection after a rename puts back the test, and nothing in the old sour
   await p.run();
   expect((await p.goal("reject")).code).toBe(0);
   expect([p.read(TEST), p.has(SOURCE)]).toEqual([node.files[TEST], false]);
+});
+
+test("the report counts a changed test script among the changes to tests", async () => {
+  const flagged = put({ "package.json": manifest({ test: "node --test --test-reporter=tap" }) });
+  const p = await prepared({ project: npm, turns: [`${fix(npm)}\n${flagged}`] });
+  await p.run();
+  expect((await p.goal("report")).stdout).toContain("## Changes to tests\n\n- `package.json` (changed)\n");
 });
