@@ -21,7 +21,7 @@ import { requireUser } from "./guards.ts";
 import { hostedSettings } from "./hosted-settings.ts";
 import { type GoalSettings, readSettings, type Wording } from "./options.ts";
 import { placeGoal, requireFreeFolder } from "./placement.ts";
-import { preflight } from "./preflight.ts";
+import { preflight, requireOwnFolder } from "./preflight.ts";
 import type { RunOptions } from "./running.ts";
 import { defaultSpec, requireProvable, withObjective, withSettings } from "./spec.ts";
 import type { GoalStatus } from "./status.ts";
@@ -72,6 +72,7 @@ export async function createGoal(options: GoalOptions): Promise<Goal> {
   requireProvable(spec, tasks);
   if (spec.parallel > 1 && tasksFile === null)
     throw new InputError("--parallel shares out tasks, so it needs --tasks FILE or --plan.");
+  requireOwnFolder(spec, folder);
   const notes = await preflight(spec, env, functions);
   if (detected) notes.unshift(`No check was given, so the project's own is used, from ${detected.source}.`);
 

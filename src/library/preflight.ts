@@ -1,7 +1,8 @@
+import { statSync } from "node:fs";
 import { adapterOf, createAgent } from "../agents/create.ts";
 import { priceOf } from "../agents/prices.ts";
 import { InputError } from "../goal/errors.ts";
-import { usesSandbox } from "../goal/sandboxing.ts";
+import { confinesChecks, usesSandbox } from "../goal/sandboxing.ts";
 import type { AgentSpec, GoalSpec } from "../goal/spec.ts";
 import { findProgram } from "../process/program.ts";
 import { sandboxProblem } from "../process/sandbox.ts";
@@ -42,6 +43,16 @@ export async function preflight(stored: GoalSpec, env: Env, functions: Functions
   const problem = usesSandbox(spec) && (await sandboxProblem(env));
   if (problem) throw new NoSandboxError(problem);
   return notes;
+}
+
+/** In the sandbox root has no special rights, so every edit in another user's folder would fail. */
+export function requireOwnFolder(spec: GoalSpec, folder: string): void {
+  const { uid, gid, mode } = statSync(folder);
+  const openToRoot = uid === 0 || mode & 0o002 || (gid === 0 && mode & 0o020);
+  if (process.getuid?.() !== 0 || openToRoot || !confinesChecks(spec)) return;
+  throw new NoSandboxError(
+    `${folder} belongs to user ${uid}, and root cannot write there from the sandbox. Run goal as that user, or change the folder's owner.`,
+  );
 }
 
 async function requireInstalled(agent: AgentSpec, env: Env): Promise<void> {

@@ -1,3 +1,4 @@
+import { chownSync } from "node:fs";
 import { expect, test } from "vitest";
 import { CLAIM, scripted } from "../support/agent.ts";
 import { project } from "../support/goal.ts";
@@ -52,6 +53,17 @@ test.each([
   const { stdout } = await project().goal("run", "Make it", ...flags, "--step", "--agent-cmd", "touch a");
   expect(stdout.includes("a claim needs no work")).toBe(warned);
 });
+
+test.runIf(process.getuid?.() === 0)(
+  "root is told that the sandbox cannot write in another user's folder",
+  async () => {
+    const p = project({}, { repo: false });
+    chownSync(p.dir, 501, 501);
+    const run = (...flags) => p.goal("run", "Make it", ...DONE, ...scripted(FINISH).flags, ...flags);
+    expect(await run("--sandbox")).toMatchObject({ code: 2, stderr: expect.stringMatching(/user 501.*--no-sandbox/) });
+    expect((await run()).code).toBe(0);
+  },
+);
 
 test("a command's standard error is in the verbose log, and is no signal", async () => {
   const p = project();
