@@ -1,17 +1,20 @@
-// Runs the scenarios named as arguments, or all of them, and prints Markdown. docs/benchmarks.md has the method.
+// Runs the scenarios named as arguments, or the usual ones, and prints Markdown. docs/benchmarks.md has the method.
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { messageOf } from "../src/goal/errors.ts";
 import { markdown, type Scenario } from "./support/report.ts";
 
 const SCENARIOS = [
   ...["cheats", "no-progress", "overshoot", "quota", "cost", "tasks", "overhead", "memory", "start-up"],
-  ...["resumed-turn", "parallel", "long-run", "snapshot", "task-list", "views", "scale"],
+  ...["resumed-turn", "parallel", "long-run", "snapshot", "task-list", "views"],
 ];
+/** These take minutes more, and have no peer. */
+const ONLY_BY_NAME = ["scale"];
 
+const known = [...SCENARIOS, ...ONLY_BY_NAME];
 const wanted = process.argv.slice(2);
-const unknown = wanted.find((name) => !SCENARIOS.includes(name));
+const unknown = wanted.find((name) => !known.includes(name));
 if (unknown) {
-  console.error(`No scenario is named ${unknown}. There are: ${SCENARIOS.join(", ")}.`);
+  console.error(`No scenario is named ${unknown}. There are: ${known.join(", ")}.`);
   process.exit(2);
 }
 
