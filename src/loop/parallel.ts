@@ -7,6 +7,7 @@ import { nextStep, type Step } from "../goal/next-step.ts";
 import { findLane, heldLane } from "../goal/state.ts";
 import { isLive } from "../goal/status.ts";
 import { readyTasks } from "../goal/task-order.ts";
+import { oneAtATime } from "../workspace/storage.ts";
 import type { Repository } from "../workspace/types.ts";
 import { commitPaths } from "./commit.ts";
 import { merge } from "./merge.ts";
@@ -15,7 +16,7 @@ import { addRequestedTasks } from "./task-list.ts";
 import { noticeUserEdits } from "./user-edits.ts";
 
 type Loop = (site: Site) => Promise<Step>;
-type InOrder = <Result>(work: () => Promise<Result>) => Promise<Result>;
+type InOrder = ReturnType<typeof oneAtATime>;
 
 /** Runs the loop for each ready task in a worktree of its own, until none can go on. */
 export async function fanOut(main: Site, loop: Loop): Promise<void> {
@@ -23,7 +24,8 @@ export async function fanOut(main: Site, loop: Loop): Promise<void> {
   if (!repository) throw new InputError("--parallel needs a git repository.");
   const running = new Map<string, Promise<void>>();
   const stopped = new Set<string>();
-  const inOrder = queue();
+  // Whatever touches the goal's own workspace or the shared repository takes its turn.
+  const inOrder = oneAtATime();
 
   for (;;) {
     for (const task of startable(main, new Set([...running.keys(), ...stopped]), running.size)) {
@@ -106,14 +108,4 @@ function placeOf({ run, state }: Site, task: string): { root: string; branch: st
   const digest = createHash("sha1").update(task).digest("hex").slice(0, 6);
   const name = `${task.replace(/\W+/g, "-").slice(0, 30)}-${digest}`.replace(/^-+/, "");
   return { root: join(run.ledger.paths.worktrees, name), branch: `goal/${state.id}-${name}` };
-}
-
-/** Whatever touches the goal's own workspace or the shared repository takes its turn. */
-function queue(): InOrder {
-  let last: Promise<unknown> = Promise.resolve();
-  return (work) => {
-    const result = last.then(work);
-    last = result.catch(() => {});
-    return result;
-  };
 }

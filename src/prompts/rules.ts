@@ -3,7 +3,7 @@ import { listed } from "../goal/text.ts";
 
 /* The standing part of a prompt. It is the same in every turn, so that providers' caches hit. */
 
-export const AUDIT =
+const AUDIT =
   "Before you claim, audit: list the deliverables, and match each to evidence in real files and output. Green tests alone are not a finished goal.";
 
 export function workRules(spec: GoalSpec, goalFile: string | null): string {

@@ -4,8 +4,6 @@ import type { Change, Tree } from "../goal/records.ts";
 export interface Workspace {
   readonly dir: string;
   snapshot(): Promise<Tree>;
-  /** The snapshot whose id starts with these characters; null if there is not exactly one. */
-  resolve(prefix: string): Promise<Tree | null>;
   /** Costs nothing for equal trees, or for the last two snapshots. */
   changes(from: Tree, to: Tree): Promise<Change[]>;
   /** A unified diff, cut with a note at `maxBytes`. */

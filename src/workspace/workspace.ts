@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../goal/env.ts";
-import { type Git, GitError, locate, orNo, realFolder, run, userGit } from "./git.ts";
+import { type Git, GitError, locate, realFolder, userGit } from "./git.ts";
 import { ifReachable } from "./paths.ts";
 import { borrowedIds, borrowObjects } from "./snapshot/borrow.ts";
 import { compose, merge } from "./snapshot/edit.ts";
@@ -55,12 +55,6 @@ export async function openWorkspace(options: WorkspaceOptions): Promise<Workspac
     dir,
     ...snapshotsIn(objects),
     snapshot,
-    async resolve(prefix) {
-      if (!/^[0-9a-f]{4,40}$/i.test(prefix)) return null;
-      const id = await run(objects.git, ["rev-parse", "--quiet", "--verify", `${prefix}^{tree}`]).catch(orNo);
-      // The id of one of the user's commits would give that commit's tree.
-      return id?.startsWith(prefix.toLowerCase()) ? id : null;
-    },
     compose: (base, edits) => onDisk(stateDir, () => compose(objects, base, edits)),
     merge: (base, ours, theirs) => onDisk(stateDir, () => merge(objects, base, ours, theirs)),
     restore: (tree, paths) => inTurn(() => onDisk(dir, () => restoreFiles(objects, dir, tree, paths))),

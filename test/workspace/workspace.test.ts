@@ -58,14 +58,6 @@ describe("a snapshot", () => {
     }
   });
 
-  test("is found by the start of its id", async () => {
-    const p = project({ a: "1" });
-    const workspace = await p.workspace();
-    const tree = await workspace.snapshot();
-    const prefixes = [tree.slice(0, 12), p.git("rev-parse", "HEAD"), "0123456789ab", "--all"];
-    expect(await Promise.all(prefixes.map(workspace.resolve))).toEqual([tree, null, null, null]);
-  });
-
   test("leaves the user's repository as it was", async () => {
     const p = project({ a: "1" });
     p.sh("echo 2 > a; git add a; echo 3 > a");
