@@ -8,7 +8,7 @@ const SCENARIOS = [
   ...["resumed-turn", "parallel", "long-run", "snapshot", "task-list", "views"],
 ];
 /** These take minutes more, and have no peer. */
-const ONLY_BY_NAME = ["scale"];
+const ONLY_BY_NAME = ["kept-alive", "scale"];
 
 const known = [...SCENARIOS, ...ONLY_BY_NAME];
 const wanted = process.argv.slice(2);
