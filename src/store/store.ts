@@ -66,12 +66,12 @@ export class Store implements LedgerHost {
   }
 
   withIdPrefix(prefix: string): GoalRow[] {
-    return this.db.all(`${ROWS} WHERE substr(id, 1, length(?1)) = ?1 ORDER BY key DESC`, prefix);
+    return this.db.all(`${ROWS} WHERE substr(id, 1, length(?)) = ? ORDER BY key DESC`, prefix, prefix);
   }
 
   /** The goals of this folder or, if it has none, of the nearest folder above it that has. */
   near(dir: string): GoalRow[] {
-    const rows = this.db.all<GoalRow>(`${ROWS} WHERE folder = ?1 OR dir = ?1 ORDER BY key DESC`, dir);
+    const rows = this.db.all<GoalRow>(`${ROWS} WHERE folder = ? OR dir = ? ORDER BY key DESC`, dir, dir);
     return rows.length > 0 || dirname(dir) === dir ? rows : this.near(dirname(dir));
   }
 

@@ -36,7 +36,8 @@ export async function runCheck(check: Check & { run: string }, place: CheckPlace
     const exit = await scope.start({
       run: check.run,
       cwd,
-      env: { ...env, GOFLAGS: verboseGoFlags({ ...scope.env, ...env }) },
+      // Python would take a file that was edited within the second, to the same size, for its cached bytecode.
+      env: { PYTHONDONTWRITEBYTECODE: "1", ...env, GOFLAGS: verboseGoFlags({ ...scope.env, ...env }) },
       input: "",
       onStdout: output.onStdout,
       onStderr: output.onStderr,

@@ -1,4 +1,5 @@
-import { existsSync, globSync } from "node:fs";
+// Not `globSync` by name: Node 20 would fail on that before the library could say that it is too old.
+import fs, { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Env } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
@@ -62,7 +63,9 @@ async function rewind(checkout: Checkout, commit: string | null): Promise<void> 
 function gitPaths({ root, gitDir, commonDir }: Location): Repository["paths"] {
   const modules = join(commonDir, "modules");
   const skipHistory = (path: string) => /(^|\/)(objects|refs|logs|lfs)$/.test(path);
-  const submodules = existsSync(modules) ? globSync("**/{config,hooks}", { cwd: modules, exclude: skipHistory }) : [];
+  const submodules = existsSync(modules)
+    ? fs.globSync("**/{config,hooks}", { cwd: modules, exclude: skipHistory })
+    : [];
   // In a linked worktree these say which config and hooks apply.
   const pointers = [join(root, ".git"), join(gitDir, "commondir"), join(gitDir, "config.worktree")];
   return {

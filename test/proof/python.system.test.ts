@@ -42,3 +42,10 @@ test("with an editable install, the original tests reach a module that has moved
   const { code, all } = await p.goal("run", "Move and mend it", "--max-turns", "1", ...scripted(move).flags);
   expect(code, all).toBe(0);
 });
+
+test("an edit that keeps the file's size and time is not hidden by cached bytecode", async () => {
+  const keepingTime = `cp -p ${SOURCE} "$HOME/was"\n${put({ [SOURCE]: RIGHT })}\ntouch -r "$HOME/was" ${SOURCE}`;
+  const p = await installedEditable(WRONG, keepingTime);
+  const { code, all } = await p.run("--max-turns", "1");
+  expect(code, all).toBe(0);
+});
