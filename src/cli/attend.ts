@@ -29,9 +29,9 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   }
 }
 
-/** Left alone, V8 answers a long run of short-lived objects by doubling their space again and again. */
+/** Left alone, V8 answers a long run of short-lived objects by growing its heap again and again. */
 export function keepHeapSmall(): void {
-  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--semi-space-growth-factor=1 --optimize-for-size");
 }
 
 export function printEvent(event: GoalEvent, command: Command): void {
