@@ -24,21 +24,29 @@ export async function fanOut(main: Site, loop: Loop): Promise<void> {
   if (!repository) throw new InputError("--parallel needs a git repository.");
   const running = new Map<string, Promise<void>>();
   const stopped = new Set<string>();
+  const removals = new Map<string, Promise<void>>();
   // Whatever touches the goal's own workspace or the shared repository takes its turn.
   const inOrder = oneAtATime();
 
   for (;;) {
-    for (const task of startable(main, new Set([...running.keys(), ...stopped]), running.size)) {
+    const merged = main.state.lanes.flatMap(({ id, stage }) => (id !== undefined && stage === "merged" ? id : []));
+    for (const task of startable(main, new Set([...running.keys(), ...stopped, ...merged]), running.size)) {
       const job = runTask(main, repository, task, loop, inOrder)
         .then(() => void stopped.add(task))
         .catch((error) => run.fail(error))
         .finally(() => running.delete(task));
       running.set(task, job);
     }
+    // Last in the queue, so that no agent waits for a clean-up.
+    for (const task of merged.filter((id) => !running.has(id) && !removals.has(id))) {
+      const removal = inOrder(() => removeWorktree(main, repository, task)).catch((error) => run.fail(error));
+      removals.set(task, removal);
+    }
     if (running.size === 0) break;
     await Promise.race(running.values());
-    await inOrder(() => takeRequests(main)).catch((error) => run.fail(error));
+    if (main.state.requestedTasks.length > 0) await inOrder(() => takeRequests(main)).catch((error) => run.fail(error));
   }
+  await Promise.all(removals.values());
   // A limit or a pause shows in the goal's own state. What only a task knows is passed on.
   // It is decided anew, since the user may have answered a task's question while others ran.
   const moment = run.moment();
@@ -49,7 +57,6 @@ export async function fanOut(main: Site, loop: Loop): Promise<void> {
 }
 
 async function takeRequests(main: Site): Promise<void> {
-  if (main.state.requestedTasks.length === 0) return;
   await noticeUserEdits(main);
   await addRequestedTasks(main);
   await noticeUserEdits(main);
@@ -70,13 +77,16 @@ function startable({ state, run }: Site, taken: Set<string>, busy: number): stri
 async function runTask(main: Site, repository: Repository, task: string, loop: Loop, inOrder: InOrder) {
   const { root, branch } = placeOf(main, task);
   const lane = await inOrder(async () => {
-    const dir = findLane(main.state, task)?.stage === "merged" ? "" : await repository.addWorktree(root, branch);
+    const dir = await repository.addWorktree(root, branch);
     if (!findLane(main.state, task)) main.run.ledger.append({ type: "lane_opened", task, dir, branch });
     return findLane(main.state, task);
   });
-  if (lane && lane.stage !== "merged") await workUntilMerged(main, lane, loop, inOrder);
-  if (findLane(main.state, task)?.stage !== "merged") return;
-  await inOrder(() => repository.removeWorktree(root, branch));
+  if (lane) await workUntilMerged(main, lane, loop, inOrder);
+}
+
+async function removeWorktree(main: Site, repository: Repository, task: string): Promise<void> {
+  const { root, branch } = placeOf(main, task);
+  await repository.removeWorktree(root, branch);
   main.run.ledger.append({ type: "lane_removed", task });
 }
 
