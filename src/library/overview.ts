@@ -11,7 +11,7 @@ import { requireUser } from "./guards.ts";
 import { type GoalStatus, statusOf } from "./status.ts";
 import { Timeline } from "./timeline.ts";
 
-const POLL_MS = 70;
+const POLL_MS = 120;
 const HOLDER_POLL_MS = 1000;
 /** Time is spent without any event, so a running goal is also drawn again this often. */
 const TIME_SHOWN_EVERY_MS = 10_000;
