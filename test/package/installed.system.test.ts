@@ -169,7 +169,10 @@ describe("the library, installed in a project", () => {
     expect(readdirSync(join(cwd, "node_modules"))).not.toContain("commander");
     for (const major of [22, 24]) {
       const main = `await (await import("./consumer.js")).main(${JSON.stringify(scratchDir())})`;
-      expect(await node(major, "-e", main)).toMatchObject({ code: 0, stdout: "Turn 1\ncomplete\n" });
+      expect(await node(major, "--input-type=module", "-e", main)).toMatchObject({
+        code: 0,
+        stdout: "Turn 1\ncomplete\n",
+      });
     }
   });
 
