@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { homeOf } from "../goal/env.ts";
 import { InputError } from "../goal/errors.ts";
 import { configPath, readConfig } from "../goal/input/config.ts";
@@ -11,6 +9,7 @@ import type { Site } from "../loop/site.ts";
 import { beginTurn, endTurn } from "../loop/work.ts";
 import { contains, realPath } from "../process/sandbox/rules.ts";
 import { describeGoal } from "../prompts/worker.ts";
+import { handOut } from "../store/handouts.ts";
 import { concealer } from "../store/secrets.ts";
 import { type Context, settled } from "./context.ts";
 import { createGoal, type GoalOptions } from "./create.ts";
@@ -75,11 +74,7 @@ export function hostedVia(goal: Goal): HostAgentSpec["via"] | null {
 
 /** Saves a prompt that is too long for the host to pass on, and gives its path. */
 export function handOutPrompt({ context }: Goal, prompt: string): string {
-  const { handouts } = context.ledger.paths;
-  const path = join(handouts, "prompt.md");
-  mkdirSync(handouts, { recursive: true, mode: 0o700 });
-  writeFileSync(path, prompt);
-  return path;
+  return handOut(context.ledger.paths, "prompt.md", prompt);
 }
 
 /** When the turn that the host has in hand began. Null if it has none. */

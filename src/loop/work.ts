@@ -1,5 +1,3 @@
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { resumesConversation } from "../goal/context.ts";
 import { ACTIVE, type Ending, type NewEvent, type TurnStart } from "../goal/events.ts";
 import { nextStep, type Step } from "../goal/next-step.ts";
@@ -9,6 +7,7 @@ import { clip, clipMiddle } from "../goal/text.ts";
 import { timeoutNotice } from "../prompts/notices.ts";
 import type { Tools } from "../prompts/rules.ts";
 import { isRestatedInPart, workerPrompt } from "../prompts/worker.ts";
+import { handOut } from "../store/handouts.ts";
 import { readMemory } from "../tasks/memory.ts";
 import { type CallResult, callAgent } from "./call-agent.ts";
 import { goalTools } from "./goal-tools.ts";
@@ -110,10 +109,6 @@ function stored(ending: Ending): Ending {
 
 /** A long objective is restated by its start and the path of a copy, which outlives the agent's own compaction. */
 function handOutObjective({ state, run }: Site): string {
-  const { handouts } = run.ledger.paths;
-  const path = join(handouts, "goal.md");
-  if (!isRestatedInPart(state.spec.objective)) return path;
-  mkdirSync(handouts, { recursive: true, mode: 0o700 });
-  writeFileSync(path, state.spec.objective);
-  return path;
+  const { objective } = state.spec;
+  return isRestatedInPart(objective) ? handOut(run.ledger.paths, "goal.md", objective) : "";
 }
