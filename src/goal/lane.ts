@@ -122,6 +122,11 @@ interface Attempt {
   progress: boolean;
 }
 
+/** Whether a turn still has a hold on the files, so that what changes there is taken for the agent's work. */
+export function hasUnsettledTurn({ turn }: Lane): boolean {
+  return turn !== null && turn.phase !== "settled";
+}
+
 const NO_WORK = "0";
 
 export function newLane(id: string | undefined, dir: string, branch: string | null): Lane {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { InputError } from "../goal/errors.ts";
+import { hasUnsettledTurn } from "../goal/lane.ts";
 import { hostOf } from "../goal/spec.ts";
 import { isLive } from "../goal/status.ts";
 import { grouped } from "../goal/text.ts";
@@ -22,7 +23,7 @@ export async function pause(context: Context): Promise<void> {
   const { ledger } = context;
   const { main, spec } = ledger.sync();
   // A turn that a kill left open would take the edits of the pause for the agent's.
-  if (!main.turn || main.turn.phase === "settled" || ledger.held || hostOf(spec) || !existsSync(main.dir)) return;
+  if (!hasUnsettledTurn(main) || ledger.held || hostOf(spec) || !existsSync(main.dir)) return;
   const { holdingSite, tidyUp } = await import("./holding.ts");
   await holdingSite(context, {}, tidyUp);
 }

@@ -1,4 +1,5 @@
 import { InputError } from "../goal/errors.ts";
+import { hasUnsettledTurn } from "../goal/lane.ts";
 import { isFinished } from "../goal/status.ts";
 import { atSite } from "../loop/drive.ts";
 import { write } from "../loop/files.ts";
@@ -56,6 +57,6 @@ export function holdingSite<Result>(context: Context, options: HoldOptions, work
 
 /** Finishes what a stopped or killed holder left open, so that the files are as the record says. */
 export async function tidyUp(site: Site): Promise<void> {
-  if (site.lane.turn && site.lane.turn.phase !== "settled") await settle(site);
+  if (hasUnsettledTurn(site.lane)) await settle(site);
   await write(site);
 }

@@ -1,4 +1,5 @@
 import type { NewEvent } from "../goal/events.ts";
+import { hasUnsettledTurn } from "../goal/lane.ts";
 import type { Tree } from "../goal/records.ts";
 import { union } from "../goal/reduce-turn.ts";
 import { hostOf } from "../goal/spec.ts";
@@ -17,7 +18,7 @@ export async function noticeUserEdits(site: Site): Promise<void> {
   await write(site);
   const { lane, workspace, spec } = site;
   const unprepared = lane.stage === "new" || (lane.stage === "snapshotted" && !lane.checking);
-  if (unprepared || (lane.turn && lane.turn.phase !== "settled")) return;
+  if (unprepared || hasUnsettledTurn(lane)) return;
   if (lane.checking) return afterKilledChecks(site);
 
   const tree = await workspace.snapshot();
