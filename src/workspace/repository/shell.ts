@@ -6,7 +6,7 @@ import { endGroup, type Git, GitError } from "../git.ts";
 const KEPT_OUTPUT = 4000;
 
 /**
- * A shell that stays between scripts, since forking it costs a tenth of forking Node. It has a group of its own and
+ * A shell that stays between scripts, since forking it costs far less than forking Node. It has a group of its own and
  * ends with its input, so a script that has begun runs to its end even if Goalpost is killed.
  */
 export class Shell {
