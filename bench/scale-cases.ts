@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { createGoal, listGoals, runGoal } from "../src/index.ts";
 import { makeLongGoal } from "./long-goal.ts";
-import { LAUNCHER } from "./support/build.ts";
-import { commitFiles, newPlace, type Place, sh } from "./support/place.ts";
+import { GOAL } from "./peers/goalpost.ts";
+import { AGEING_MS, commitFiles, newPlace, type Place, sh } from "./support/place.ts";
 import { run, start } from "./support/process.ts";
 import { sideBySide } from "./support/report.ts";
 
@@ -18,10 +18,7 @@ export const CASES = {
   "1,000 goals": { ...SMALL, stored: 1000 },
   "20 at once": { ...SMALL, running: AT_ONCE },
 };
-/** Neither git nor Goalpost trusts the times of a file that was written a moment ago. */
-const AGEING_MS = 3000;
 
-export const GOAL = [process.execPath, LAUNCHER];
 /** Changes one file a turn, as the agent of `makeLongGoal` does. */
 export const COUNTER = '[ "$GOAL_ROLE" != work ] || echo "$GOAL_ID $GOAL_TURN" > count.txt';
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { listGoals, openGoal } from "../src/index.ts";
-import { GOAL } from "./scale-cases.ts";
+import { GOAL } from "./peers/goalpost.ts";
 import type { Place } from "./support/place.ts";
 import { start } from "./support/process.ts";
 

@@ -2,14 +2,12 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { openWorkspace } from "../../src/workspace/workspace.ts";
-import { newPlace, writeFiles } from "../support/place.ts";
+import { AGEING_MS, newPlace, writeFiles } from "../support/place.ts";
 import { timed } from "../support/process.ts";
 import { atMost, inRounds, median, type Report } from "../support/report.ts";
 
 const FILES = 50_000;
 const ROUNDS = 11;
-/** Neither git nor Goalpost trusts the times of a file that was written a moment ago. */
-const AGEING_MS = 3000;
 
 const pathOf = (at: number) => `src/${at % 50}/${at % 2500}/${at}.js`;
 

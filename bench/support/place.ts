@@ -3,6 +3,9 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 
+/** Neither git nor Goalpost trusts the times of a file that was written a moment ago. */
+export const AGEING_MS = 3000;
+
 export type Files = Record<string, string>;
 
 /** A scratch repository, with a home and an environment that hold nothing of the machine's user. */
