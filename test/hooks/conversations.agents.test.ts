@@ -177,6 +177,7 @@ test("qwen: plan mode sets no goal", async () => {
   await qwen.done;
   expect(qwen.lines.at(-1)).toMatchObject({ type: "result", is_error: false });
   expect(host.asked).toHaveLength(0);
+  expect(JSON.parse((await host.goal("list", "--json")).stdout)).toEqual([]);
 });
 
 test("opencode: the plan agent sets no goal, and an interrupt pauses the goal", async () => {
